@@ -1,0 +1,4 @@
+export * from "./decode/index";
+export * from "./dsp/index";
+export * from "./memory";
+export * from "./quality/index";

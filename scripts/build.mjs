@@ -1,0 +1,37 @@
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { build } from "esbuild";
+
+const KERNELS = "dist/kernels.wasm";
+
+function kernelsAreCurrent() {
+  if (!existsSync(KERNELS)) return false;
+  const sources = readdirSync("kernels", { recursive: true }).map((name) => `kernels/${name}`);
+  return [...sources, "scripts/build.mjs"].every((path) => statSync(path).mtimeMs < statSync(KERNELS).mtimeMs);
+}
+
+async function buildKernels() {
+  const { default: compiler } = await import("assemblyscript/asc");
+  const { error } = await compiler.main(
+    [
+      ...["kernels/index.ts", "--outFile", KERNELS, "-O3", "--noAssert", "--runtime", "minimal", "--use", "abort="],
+      // Shared memory never detaches JavaScript's views when it grows.
+      ...["--enable", "simd,threads", "--sharedMemory", "--maximumMemory", "32768"],
+    ],
+    { stderr: process.stderr },
+  );
+  if (error) throw error;
+}
+
+if (!kernelsAreCurrent()) await buildKernels();
+rmSync("dist/chunks", { recursive: true, force: true });
+await build({
+  entryPoints: { index: "src/index.ts", cli: "src/cli/main.ts", worker: "src/pipeline/worker.ts" },
+  outdir: "dist",
+  chunkNames: "chunks/[name]-[hash]",
+  bundle: true,
+  splitting: true,
+  packages: "external",
+  platform: "node",
+  format: "esm",
+  target: "node20",
+});

@@ -1,0 +1,23 @@
+import { audioCodes } from "./audio.ts";
+import type { CodeInfo } from "./code-info.ts";
+import { labelCodes } from "./label.ts";
+import { qualityCodes } from "./quality.ts";
+import { selectionCodes } from "./selection.ts";
+import { sourceCodes } from "./source.ts";
+import { targetCodes } from "./target.ts";
+import { textCodes } from "./text.ts";
+
+const tables = {
+  ...sourceCodes,
+  ...audioCodes,
+  ...textCodes,
+  ...selectionCodes,
+  ...qualityCodes,
+  ...labelCodes,
+  ...targetCodes,
+};
+
+/** The name of a kind of rejection or finding. */
+export type Code = keyof typeof tables;
+
+export const codes: Readonly<Record<Code, CodeInfo>> = tables;

@@ -1,0 +1,3 @@
+import type { CodeTable } from "./code-info.ts";
+
+export const qualityCodes = {} as const satisfies CodeTable;

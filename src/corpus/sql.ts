@@ -1,0 +1,37 @@
+/** A value as an SQL literal. Every piece of users' text enters a query through here, or through a file. */
+export function literal(value: string | number | boolean | null | undefined): string {
+  if (value === null || value === undefined) return "NULL";
+  if (typeof value !== "string") return String(value);
+  const quoted = `'${value.replaceAll("'", "''")}'`;
+  // A query is a C string, which a NUL would cut short.
+  return value.includes("\0") ? `(${quoted.replaceAll("\0", "' || chr(0) || '")})` : quoted;
+}
+
+export function literalList(values: readonly (string | number)[]): string {
+  return `[${values.map(literal).join(", ")}]`;
+}
+
+export function identifier(name: string): string {
+  return `"${name.replaceAll('"', '""')}"`;
+}
+
+/** Column names with their SQL types. */
+export type Columns = Readonly<Record<string, string>>;
+
+export function columnDefinitions(columns: Columns): string {
+  return Object.entries(columns)
+    .map(([name, type]) => `${identifier(name)} ${type}`)
+    .join(", ");
+}
+
+/** A table expression that reads files with one JSON object on each line. Absent keys are NULL. */
+export function jsonLines(paths: readonly string[], columns: Columns): string {
+  const types = Object.entries(columns).map(([name, type]) => `${literal(name)}: ${literal(type)}`);
+  return `read_json(${literalList(paths.map(exactPattern))}, format = 'newline_delimited',
+    columns = {${types.join(", ")}}, hive_partitioning = false)`;
+}
+
+/** DuckDB reads every path as a glob pattern; this one matches `path` alone. */
+export function exactPattern(path: string): string {
+  return path.replace(/[*?[]/g, "[$&]");
+}

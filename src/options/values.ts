@@ -1,0 +1,30 @@
+import * as z from "zod";
+
+// The command line gives every value as a string; the config file and the library may give its real type.
+
+export function numeric(schema: z.ZodNumber = z.number()): z.ZodType<number, number | string> {
+  const fromText = z.string().trim().min(1).transform(Number);
+  return z.union([z.number(), fromText]).pipe(schema);
+}
+
+export const positiveInteger: z.ZodType<number, number | string> = numeric(z.int().positive());
+
+/** `a,b` or an array. */
+export function commaList<Item, Input>(item: z.ZodType<Item, Input>): z.ZodType<Item[], string | readonly Input[]> {
+  const fromText = z.string().transform((text) => text.split(",").map((part) => part.trim()));
+  return z.union([z.array(z.unknown()), fromText]).pipe(z.array(item) as z.ZodType<Item[], unknown[]>) as z.ZodType<
+    Item[],
+    string | readonly Input[]
+  >;
+}
+
+/**
+ * Describes an option for `--help`, the config file's schema and the manual. An option with a `value` takes one on
+ * the command line; one without is a switch. `configOnly` keeps it off the command line.
+ */
+export function option<Schema extends z.ZodType>(
+  schema: Schema,
+  about: { readonly description: string; readonly value?: string; readonly configOnly?: true },
+): Schema {
+  return schema.meta(about);
+}

@@ -1,0 +1,52 @@
+import { closeSync, type Dirent, fstatSync, openSync, readdirSync, readSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { systemCode } from "../base/errors.ts";
+import type { ByteSource, EntryKind, Store } from "./store.ts";
+
+function kindOf(path: string): EntryKind | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats && (stats.isDirectory() ? "folder" : "file");
+  } catch (error) {
+    if (["ENOTDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"].includes(systemCode(error) ?? ""))
+      return undefined;
+    throw error;
+  }
+}
+
+function kindOfEntry(folder: string, entry: Dirent): EntryKind {
+  if (entry.isSymbolicLink()) return kindOf(join(folder, entry.name)) ?? "file";
+  return entry.isDirectory() ? "folder" : "file";
+}
+
+function open(path: string): ByteSource {
+  const descriptor = openSync(path, "r");
+  const { size, mtimeMs, ctimeMs } = fstatSync(descriptor);
+  return {
+    size,
+    // The change time catches edits that restore the modification time.
+    version: `${size}-${mtimeMs}-${ctimeMs}`,
+    async read(target, position) {
+      const wanted = Math.min(target.length, size - position);
+      let filled = 0;
+      while (filled < wanted) {
+        const count = readSync(descriptor, target, filled, wanted - filled, position + filled);
+        if (count === 0) break;
+        filled += count;
+      }
+      return filled;
+    },
+    close: () => closeSync(descriptor),
+  };
+}
+
+/** Blocking calls are several times faster than the thread pool on many small files. */
+export const localStore: Store = {
+  open: async (path) => open(path),
+  kindOf: async (path) => kindOf(path),
+  list: async (folder) =>
+    readdirSync(folder, { withFileTypes: true }).map((entry) => ({
+      name: entry.name,
+      kind: kindOfEntry(folder, entry),
+    })),
+};
