@@ -1,3 +1,44 @@
 import type { CodeTable } from "./code-info.ts";
 
-export const textCodes = {} as const satisfies CodeTable;
+export const textCodes = {
+  "empty-text": {
+    severity: "fault",
+    meaning: "the transcript is empty",
+    hint: "Write the transcript, or take the row out of the listing.",
+  },
+  "not-han": {
+    severity: "fault",
+    meaning: "keeping only Han characters would drop something that is spoken",
+    hint: "Use --text zh to keep letters and digits, or --text han-only,spoken to write numbers in Han characters.",
+  },
+  "outside-alphabet": {
+    severity: "filter",
+    meaning: "the transcript has a character outside the allowed alphabet",
+    hint: "Add the character to the alphabet step, or put a replace step before it.",
+  },
+  "invisible-character": {
+    severity: "note",
+    meaning: "the source's transcript has an invisible character or an unusual space",
+    hint: "Every --text preset but keep removes it or makes it a plain space.",
+  },
+  "garbled-text": {
+    severity: "warning",
+    meaning: "the transcript was damaged by reading it in the wrong encoding",
+    hint: "Check --encoding, or save the listing again as UTF-8 from its original.",
+  },
+  "unknown-tag": {
+    severity: "warning",
+    meaning: "a word in brackets is not a known noise tag, and was kept",
+    hint: "If it is not spoken, list it in a tags step in the config file.",
+  },
+  "ambiguous-number": {
+    severity: "warning",
+    meaning: "a number can be read in more than one way",
+    hint: "Listen to the clip. To choose another reading, put a replace step before spoken in the config file.",
+  },
+  "unread-number": {
+    severity: "warning",
+    meaning: "a number was left in digits",
+    hint: "Numbers are read in English and Mandarin. Set --language, or use a replace step in the config file.",
+  },
+} as const satisfies CodeTable;

@@ -1,5 +1,72 @@
-import type * as z from "zod";
+import * as z from "zod";
+import { commaList, option, positiveInteger } from "./values.ts";
 
-export const textOptions = {};
+export const PRESET_NAMES = ["keep", "clean", "en", "zh", "han-only"] as const;
+
+/** In the order in which presets run them. */
+export const STEP_NAMES = [
+  "invisible",
+  "nfkc",
+  "width",
+  "nfc",
+  "tags",
+  "simplified",
+  "lowercase",
+  "uppercase",
+  "punctuation",
+  "han",
+  "join-han",
+  "script-spacing",
+  "spacing",
+] as const;
+
+export type PresetName = (typeof PRESET_NAMES)[number];
+export type StepName = (typeof STEP_NAMES)[number];
+
+const filled = z.string().min(1);
+
+const textStep = z.union(
+  [
+    z.enum([...PRESET_NAMES, ...STEP_NAMES]),
+    z.strictObject({ replace: z.record(filled, z.string()) }),
+    z.strictObject({ pattern: filled, with: z.string() }),
+    z.strictObject({ tags: z.array(filled).min(1) }),
+    z.strictObject({ alphabet: filled }),
+  ],
+  {
+    error:
+      `expected a preset (${PRESET_NAMES.join(", ")}), a step (${STEP_NAMES.join(", ")}) or, in the config file, ` +
+      "{replace: {OLD: NEW}}, {pattern: OLD, with: NEW}, {tags: [TAG]} or {alphabet: CHARACTERS}",
+  },
+);
+
+export type TextStep = z.output<typeof textStep>;
+
+export const textOptions = {
+  text: option(commaList(textStep).default(["clean"]), {
+    description: `how transcripts are cleaned: ${PRESET_NAMES.join(", ")}, or several joined by commas`,
+    value: "PRESET",
+  }),
+  language: option(filled.optional(), {
+    description: "the language of rows that name none, such as en or zh",
+    value: "CODE",
+  }),
+  units: option(z.enum(["auto", "char", "word", "bpe"]).default("auto"), {
+    description: "the vocabulary's units: auto (what suits the target and the script), char, word or bpe",
+    value: "UNITS",
+  }),
+  vocabSize: option(positiveInteger.optional(), {
+    description: "the most tokens in the vocabulary, apart from the target's special ones",
+    value: "N",
+  }),
+  minCount: option(positiveInteger.optional(), {
+    description: "leave out of the vocabulary the tokens that are seen fewer times",
+    value: "N",
+  }),
+  vocab: option(filled.optional(), {
+    description: "use this token list or SentencePiece model, with its ids, and report its coverage",
+    value: "FILE",
+  }),
+};
 
 export type TextSettings = z.output<z.ZodObject<typeof textOptions>>;

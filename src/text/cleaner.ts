@@ -1,0 +1,113 @@
+import { Rejection } from "../base/errors.ts";
+import type { Code } from "../codes/index.ts";
+import type { StepName, TextSettings } from "../options/text-options.ts";
+import { expandPresets, type SingleStep } from "./presets.ts";
+import { inspect, invisible, lowercase, nfc, nfkc, SPACES, spacing, uppercase, width } from "./steps/characters.ts";
+import { alphabet, replacePattern, replaceWords } from "./steps/custom.ts";
+import { han, joinHan, scriptSpacing } from "./steps/han.ts";
+import { punctuation } from "./steps/punctuation.ts";
+import type { Step, StepContext } from "./steps/step.ts";
+import { tags } from "./steps/tags.ts";
+
+export interface TextRemark {
+  readonly code: Code;
+  readonly message: string;
+}
+
+export interface CleanedText {
+  /** For a rejected text, as far as the steps got. */
+  readonly text: string;
+  readonly changes: readonly { readonly step: string; readonly before: string; readonly after: string }[];
+  /** One at most for each code. */
+  readonly warnings: readonly TextRemark[];
+  readonly rejection?: TextRemark;
+}
+
+export interface TextCleaner {
+  (text: string, language?: string | null): CleanedText;
+  /** The steps' names, in running order. */
+  readonly steps: readonly string[];
+  /** RE2 patterns. A text that matches none comes back as it is, with no warning or rejection. */
+  readonly triggers: readonly string[];
+}
+
+export type CleanerSettings = Pick<TextSettings, "text" | "language">;
+
+const NAMED_STEPS: Readonly<Record<StepName, Step | (() => Promise<Step>)>> = {
+  invisible,
+  nfkc,
+  width,
+  nfc,
+  tags,
+  simplified: async () => (await import("./steps/simplified.ts")).simplified,
+  lowercase,
+  uppercase,
+  punctuation,
+  han,
+  "join-han": joinHan,
+  "script-spacing": scriptSpacing,
+  spacing,
+};
+
+async function loadStep(step: SingleStep): Promise<Step> {
+  if (typeof step === "string") {
+    const named = NAMED_STEPS[step];
+    return typeof named === "function" ? named() : named;
+  }
+  if ("replace" in step) return replaceWords("replace", step.replace);
+  if ("tags" in step) return replaceWords("tags", Object.fromEntries(step.tags.map((tag) => [tag, " "])));
+  return "pattern" in step ? replacePattern(step.pattern, step.with) : alphabet(step.alphabet);
+}
+
+const LANGUAGE_NAMES = new Map(
+  Object.entries({
+    en: ["eng", "english", "英语", "英文"],
+    zh: ["zho", "chi", "cmn", "cn", "chinese", "mandarin", "中文", "汉语", "普通话"],
+    ja: ["jpn", "jp", "japanese"],
+    tr: ["tur", "turkish"],
+  }).flatMap(([code, names]) => names.map((name) => [name, code] as const)),
+);
+
+function primaryLanguage(code: string | undefined): string | undefined {
+  const first = code?.toLowerCase().match(/\p{L}+/u)?.[0];
+  return first && (LANGUAGE_NAMES.get(first) ?? first);
+}
+
+const blank = new RegExp(`^[${SPACES}]*$`);
+
+/** Loads what the steps need, and returns a function that cleans one transcript. */
+export async function createTextCleaner(settings: CleanerSettings): Promise<TextCleaner> {
+  const steps = [inspect, ...(await Promise.all(expandPresets(settings.text).map(loadStep)))];
+  // Rows of one language come together, so the last answer is nearly always the next.
+  let lastCode: string | undefined;
+  let language: string | undefined;
+
+  const clean = (raw: string, rowLanguage?: string | null): CleanedText => {
+    const code = rowLanguage || settings.language;
+    if (code !== lastCode) language = primaryLanguage(code);
+    lastCode = code;
+    const changes: CleanedText["changes"][number][] = [];
+    const warnings: TextRemark[] = [];
+    const context: StepContext = {
+      language,
+      warn(code, message) {
+        if (!warnings.some((warning) => warning.code === code)) warnings.push({ code, message });
+      },
+    };
+    let text = raw;
+    try {
+      for (const step of steps) {
+        const after = step.apply(text, context);
+        if (after !== text) changes.push({ step: step.name, before: text, after });
+        text = after;
+      }
+    } catch (error) {
+      if (!(error instanceof Rejection)) throw error;
+      return { text, changes, warnings, rejection: { code: error.code, message: error.message } };
+    }
+    if (!blank.test(text)) return { text, changes, warnings };
+    const message = blank.test(raw) ? "the transcript is empty" : `cleaning leaves nothing of ${JSON.stringify(raw)}`;
+    return { text, changes, warnings, rejection: { code: "empty-text", message } };
+  };
+  return Object.assign(clean, { steps: steps.map((step) => step.name), triggers: [blank.source, ...steps.map((step) => step.trigger)] });
+}

@@ -1,0 +1,107 @@
+import { codePointName, firstFew, type Step } from "./step.ts";
+
+// These sets go between square brackets, and mean the same to RE2 and to JavaScript. Triggers list code points, not
+// properties, because the two engines know different versions of Unicode.
+export const COMMON_HAN = "\u4e00-\u9fff";
+const ODD_SPACES = "\\n-\\r\\x1c-\\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000";
+export const SPACES = ` \\t${ODD_SPACES}`;
+const HIDDEN =
+  "\\x00-\\x08\\x0e-\\x1b\x7f-\x84\x86-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069" +
+  "\ufeff\ufffe\uffff";
+/** Letters and punctuation that NFC never changes, whatever stands beside them. */
+const COMPOSED =
+  "\\x00-\u02ff\u0386\u0388-\u03ff\u0400-\u0482\u048a-\u052f\u05d0-\u05ea\u0600-\u060f\u061b-\u064a\u1e00-\u1eff" +
+  `\u2002-\u20bf\u3000-\u3029\u3041-\u3096\u30a0-\u30ff${COMMON_HAN}\uac00-\ud7a3\uff01-\uffee`;
+
+// What Windows-1252 and Latin-1 show for the later bytes of a UTF-8 character.
+const TRAILING_BYTE = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]";
+const GARBLED = [
+  "\ufffd",
+  "锟斤拷",
+  "[ÂÃ][\x80-\xbf]",
+  `â€${TRAILING_BYTE}`,
+  `(?:[Î-ÑØÙ]${TRAILING_BYTE}){2}`,
+  `(?:[à-í]${TRAILING_BYTE}{2}){2}`,
+].join("|");
+
+const garbled = new RegExp(GARBLED);
+const unseen = new RegExp(`[${HIDDEN}${ODD_SPACES}]`, "g");
+
+/** Looks at the source's text under every preset, and changes nothing. */
+export const inspect: Step = {
+  name: "inspect",
+  trigger: `${unseen.source}|${GARBLED}`,
+  apply(text, { warn }) {
+    const found = text.match(unseen);
+    if (found) warn("invisible-character", `the transcript has ${firstFew(found, codePointName)}`);
+    const damage = garbled.exec(text)?.[0];
+    if (damage) {
+      const shown = damage === "\ufffd" ? "U+FFFD, which stands for a lost character" : JSON.stringify(damage);
+      warn("garbled-text", `the transcript has ${shown}`);
+    }
+    return text;
+  },
+};
+
+const hidden = new RegExp(`[${HIDDEN}]`, "g");
+// Joiners are spelling in Persian and in Indic scripts. They do nothing between ASCII or Han characters.
+const idleJoiners = new RegExp(`(?<![^ -~${COMMON_HAN}])[\u200c\u200d]+(?![^ -~${COMMON_HAN}])`, "g");
+
+export const invisible: Step = {
+  name: "invisible",
+  trigger: `[${HIDDEN}\u200c\u200d]`,
+  apply(text) {
+    const shown = text.replace(hidden, "");
+    return shown.includes("\u200c") || shown.includes("\u200d") ? shown.replace(idleJoiners, "") : shown;
+  },
+};
+
+const mayCompose = new RegExp(`[^${COMPOSED}]`);
+
+export const nfc: Step = {
+  name: "nfc",
+  trigger: mayCompose.source,
+  apply: (text) => (mayCompose.test(text) ? text.normalize("NFC") : text),
+};
+
+export const nfkc: Step = {
+  name: "nfkc",
+  trigger: `[^ -~${COMMON_HAN}]`,
+  apply: (text) => text.normalize("NFKC"),
+};
+
+// Full-width sentence punctuation is the right form in Chinese and Japanese, so it stays outside numbers.
+const OTHER_WIDTH = "＃-＇＋－／-９＜-＞＠-Ｚａ-ｚ\uff66-\uff9f￠￡￥￦\u2f00-\u2fd5\ufb00-\ufb06";
+const otherWidth = new RegExp(`[${OTHER_WIDTH}]+|[．：](?<=[0-9０-９].)(?=[0-9０-９])`, "g");
+
+export const width: Step = {
+  name: "width",
+  trigger: `[${OTHER_WIDTH}．：]`,
+  apply: (text) => text.replace(otherWidth, (found) => found.normalize("NFKC")),
+};
+
+const untidy = new RegExp(`[\\t${ODD_SPACES}]|  |^ | $`);
+const spaceRuns = new RegExp(`[${SPACES}]+`, "g");
+
+export function tidySpaces(text: string): string {
+  return untidy.test(text) ? text.replace(spaceRuns, " ").replace(/^ | $/g, "") : text;
+}
+
+export const spacing: Step = { name: "spacing", trigger: untidy.source, apply: tidySpaces };
+
+/** Turkish and Azerbaijani pair I with ı, and İ with i. */
+function hasDotlessI(language: string | undefined): boolean {
+  return language === "tr" || language === "az";
+}
+
+export const lowercase: Step = {
+  name: "lowercase",
+  trigger: `[^ -@\\[-~${COMMON_HAN}]`,
+  apply: (text, { language }) => (hasDotlessI(language) ? text.toLocaleLowerCase("tr") : text.toLowerCase()),
+};
+
+export const uppercase: Step = {
+  name: "uppercase",
+  trigger: `[^ -\`${COMMON_HAN}]`,
+  apply: (text, { language }) => (hasDotlessI(language) ? text.toLocaleUpperCase("tr") : text.toUpperCase()),
+};

@@ -1,0 +1,48 @@
+import { UNSPACED } from "../scripts.ts";
+import { COMMON_HAN, tidySpaces } from "./characters.ts";
+import type { Step } from "./step.ts";
+
+// Unicode files these under punctuation, but they are read aloud or are spelling: Hebrew geresh, Tibetan tsheg.
+const KEPT = "%‰‱％٪&＆@＠#＃§׳״་";
+const marks = new RegExp(`(?:(?![${KEPT}])[\\p{P}~～^\`´|｜<>♩-♬★☆])+`, "gu");
+const APOSTROPHES = "'’‘`´";
+/** Armenian writes these over a vowel, inside the word. */
+const INSIDE_WORD = "՛՜՞";
+const endsInLetter = /[\p{L}\p{M}\p{N}]$/u;
+const startsWithLetter = /^\p{L}/u;
+const endsUnspaced = new RegExp(`[${UNSPACED}]$`, "u");
+const startsUnspaced = new RegExp(`^[${UNSPACED}]`, "u");
+const startsWithDigit = /^\p{Nd}/u;
+
+/** What stands in for a run of punctuation, given the two code units on each side of it. */
+function replacement(run: string, before: string, after: string): string {
+  if (startsWithDigit.test(after)) {
+    if (/\p{Nd}$/u.test(before) && /^[-.,:/–~～٫٬]$/.test(run)) return run;
+    // A minus sign or a leading decimal point.
+    if (run === "-" && !/[A-Za-z]$/.test(before)) return run;
+    if (run === "." && /(^| )$/.test(before)) return run;
+  }
+  if (after === "" || after[0] === " ") return "";
+  if (endsUnspaced.test(before) || startsUnspaced.test(after)) {
+    return endsUnspaced.test(before) && startsUnspaced.test(after) ? "" : " ";
+  }
+  if (run.length === 1 && endsInLetter.test(before) && startsWithLetter.test(after)) {
+    if (APOSTROPHES.includes(run)) return "'";
+    if (INSIDE_WORD.includes(run)) return "";
+    // Catalan l·l, and Hebrew abbreviations typed with a plain quotation mark.
+    if (run === "·" || (run === '"' && /^[א-ת]/.test(after))) return run;
+  }
+  return " ";
+}
+
+export const punctuation: Step = {
+  name: "punctuation",
+  trigger: `[^ 0-9A-Za-z'${COMMON_HAN}]|(?:^|[^A-Za-z])'|'(?:$|[^A-Za-z])`,
+  apply(text) {
+    const bare = text.replace(marks, (run: string, start: number) => {
+      const end = start + run.length;
+      return replacement(run, text.slice(Math.max(0, start - 2), start), text.slice(end, end + 2));
+    });
+    return bare === text ? text : tidySpaces(bare);
+  },
+};

@@ -1,0 +1,32 @@
+import type { Code } from "../../codes/index.ts";
+
+export interface StepContext {
+  /** The first part of the row's language code, in lower case: `zh` for `zh-CN`. */
+  readonly language: string | undefined;
+  warn(code: Code, message: string): void;
+}
+
+export interface Step {
+  readonly name: string;
+  /** An RE2 pattern that matches every text which `apply` might change, warn of or reject. */
+  readonly trigger: string;
+  /** Throws a `Rejection` for a text that cannot be used. */
+  apply(text: string, context: StepContext): string;
+}
+
+export function codePointName(character: string): string {
+  return `U+${(character.codePointAt(0) as number).toString(16).toUpperCase().padStart(4, "0")}`;
+}
+
+const SHOWN = 5;
+
+/** The first few distinct items, for a message. */
+export function firstFew(items: readonly string[], show: (item: string) => string = (item) => `"${item}"`): string {
+  const distinct = [...new Set(items)];
+  return distinct.slice(0, SHOWN).map(show).join(", ") + (distinct.length > SHOWN ? ", ..." : "");
+}
+
+/** A pattern for exactly `text`, in RE2 and in JavaScript. */
+export function escapePattern(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
