@@ -49,7 +49,9 @@ export async function cleanTexts(catalogue: Catalogue, settings: CleanerSettings
   await catalogue.createTable("cleaned", CLEANED_COLUMNS);
   const cleaned = catalogue.writer("cleaned", CLEANED_COLUMNS);
   const findings = catalogue.writer<FindingRow>("findings", FINDING_COLUMNS);
-  const tallies = new Map<string, Tally>(clean.steps.map((step) => [step, { utterances: 0, lastSeq: -1, examples: [] }]));
+  const tallies = new Map<string, Tally>(
+    clean.steps.map((step) => [step, { utterances: 0, lastSeq: -1, examples: [] }]),
+  );
 
   const anyTrigger = clean.triggers.map((trigger) => `(?:${trigger})`).join("|");
   const candidates = `SELECT seq, raw_text, language FROM imported

@@ -73,7 +73,8 @@ function primaryLanguage(code: string | undefined): string | undefined {
   return first && (LANGUAGE_NAMES.get(first) ?? first);
 }
 
-const blank = new RegExp(`^[${SPACES}]*$`);
+const BLANK = `^[${SPACES}]*$`;
+const blank = new RegExp(BLANK);
 
 /** Loads what the steps need, and returns a function that cleans one transcript. */
 export async function createTextCleaner(settings: CleanerSettings): Promise<TextCleaner> {
@@ -109,5 +110,8 @@ export async function createTextCleaner(settings: CleanerSettings): Promise<Text
     const message = blank.test(raw) ? "the transcript is empty" : `cleaning leaves nothing of ${JSON.stringify(raw)}`;
     return { text, changes, warnings, rejection: { code: "empty-text", message } };
   };
-  return Object.assign(clean, { steps: steps.map((step) => step.name), triggers: [blank.source, ...steps.map((step) => step.trigger)] });
+  return Object.assign(clean, {
+    steps: steps.map((step) => step.name),
+    triggers: [BLANK, ...steps.map((step) => step.trigger)],
+  });
 }

@@ -30,7 +30,7 @@ const unseen = new RegExp(`[${HIDDEN}${ODD_SPACES}]`, "g");
 /** Looks at the source's text under every preset, and changes nothing. */
 export const inspect: Step = {
   name: "inspect",
-  trigger: `${unseen.source}|${GARBLED}`,
+  trigger: `[${HIDDEN}${ODD_SPACES}]|${GARBLED}`,
   apply(text, { warn }) {
     const found = text.match(unseen);
     if (found) warn("invisible-character", `the transcript has ${firstFew(found, codePointName)}`);
@@ -60,7 +60,7 @@ const mayCompose = new RegExp(`[^${COMPOSED}]`);
 
 export const nfc: Step = {
   name: "nfc",
-  trigger: mayCompose.source,
+  trigger: `[^${COMPOSED}]`,
   apply: (text) => (mayCompose.test(text) ? text.normalize("NFC") : text),
 };
 
@@ -80,14 +80,15 @@ export const width: Step = {
   apply: (text) => text.replace(otherWidth, (found) => found.normalize("NFKC")),
 };
 
-const untidy = new RegExp(`[\\t${ODD_SPACES}]|  |^ | $`);
+export const UNTIDY = `[\\t${ODD_SPACES}]|  |^ | $`;
+const untidy = new RegExp(UNTIDY);
 const spaceRuns = new RegExp(`[${SPACES}]+`, "g");
 
 export function tidySpaces(text: string): string {
   return untidy.test(text) ? text.replace(spaceRuns, " ").replace(/^ | $/g, "") : text;
 }
 
-export const spacing: Step = { name: "spacing", trigger: untidy.source, apply: tidySpaces };
+export const spacing: Step = { name: "spacing", trigger: UNTIDY, apply: tidySpaces };
 
 /** Turkish and Azerbaijani pair I with ı, and İ with i. */
 function hasDotlessI(language: string | undefined): boolean {
