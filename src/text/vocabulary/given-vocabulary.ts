@@ -1,0 +1,102 @@
+import iconv from "iconv-lite";
+import { systemCode, UsageError } from "../../base/errors.ts";
+import { readBytes } from "../../storage/files.ts";
+import { ALGORITHM, looksLikeModel, type PieceModel, parseModel } from "./sentencepiece-model.ts";
+
+const LARGEST_FILE_BYTES = 64 << 20;
+const FORMS =
+  "Give a UTF-8 file with one token on each line (alone, or before its id or count), " +
+  "a JSON array of tokens, a JSON object of tokens and ids, or a SentencePiece model.";
+
+export interface GivenToken {
+  readonly token: string;
+  readonly id: number;
+}
+
+export interface GivenVocabulary {
+  readonly tokens: readonly GivenToken[];
+  readonly model?: { readonly parsed: PieceModel; readonly bytes: Uint8Array };
+}
+
+/** `place` is a line or an entry, for messages. */
+type Entry = GivenToken & { readonly place: string };
+
+function fromJson(text: string): Entry[] {
+  const parsed: object = JSON.parse(text);
+  const pairs = Array.isArray(parsed) ? parsed.map((token, id) => [token, id]) : Object.entries(parsed);
+  return pairs.map(([token, id], index) => {
+    const place = `entry ${index + 1}`;
+    if (typeof token !== "string" || !isId(id)) throw new Error(`${place} is not a token with an id`);
+    return { token, id, place };
+  });
+}
+
+function isId(value: number): boolean {
+  return Number.isSafeInteger(value) && value >= 0;
+}
+
+/** Counts and scores fall down a list, or repeat; ids rise, or number it from 0. */
+function areIds(numbers: readonly number[], tabbed: boolean): boolean {
+  const falls = numbers.every((number, at) => at === 0 || number <= (numbers[at - 1] as number));
+  if (!numbers.every(isId)) return false;
+  if (new Set(numbers).size === numbers.length && numbers.every((number) => number < numbers.length)) return true;
+  return tabbed ? !falls && numbers.every((number, at) => number > (numbers[at - 1] ?? -1)) : !falls;
+}
+
+const NUMBERED = /^(\S+?|\s)(?:[\t ]+|[,;])(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)$/;
+
+function fromLines(text: string): Entry[] {
+  // A lone space is a token in some lists.
+  const lines = text.split(/\r\n?|\n/).map((line) => (/^\s$/.test(line) && line !== "\t" ? line : line.trimEnd()));
+  const filled = lines.flatMap((line, index) => (line === "" ? [] : [{ line, index, place: `line ${index + 1}` }]));
+  const numbered = filled.map(({ line }) => NUMBERED.exec(line) ?? NUMBERED.exec(line.trimStart()));
+  const hasNumbers = numbered.filter(Boolean).length * 2 > filled.length;
+  const tokens = filled.map(({ line, place }, at) => {
+    const token = hasNumbers ? numbered[at]?.[1] : line.trim() || line;
+    if (token !== undefined && !/\S\s/.test(token)) return token;
+    throw new Error(`${place} is not ${hasNumbers ? "a token and a number, as the others are" : "a single token"}`);
+  });
+  const numbers = numbered.map((match) => Number(match?.[2]));
+  const hasIds = hasNumbers && areIds(numbers, text.includes("\t"));
+  return filled.map(({ index, place }, at) => {
+    if (!hasIds && index !== at) throw new Error(`line ${at + 1} is empty, which leaves the later ids in doubt`);
+    return { token: tokens[at] as string, id: hasIds ? (numbers[at] as number) : at, place };
+  });
+}
+
+function distinct(entries: readonly Entry[]): GivenToken[] {
+  if (entries.length === 0) throw new Error("it lists no tokens");
+  const seen = new Map<string | number, string>();
+  for (const { token, id, place } of entries) {
+    for (const key of [token, id]) {
+      const what = key === id ? `id ${id}` : `token ${JSON.stringify(token)}`;
+      if (seen.has(key)) throw new Error(`${place} repeats the ${what} of ${seen.get(key)}`);
+      seen.set(key, place);
+    }
+  }
+  return entries.map(({ token, id }) => ({ token, id })).sort((left, right) => left.id - right.id);
+}
+
+function parse(bytes: Buffer): GivenVocabulary {
+  if (bytes.length > LARGEST_FILE_BYTES) throw new Error(`it is larger than ${LARGEST_FILE_BYTES >> 20} MB`);
+  if (looksLikeModel(bytes)) {
+    const parsed = parseModel(bytes);
+    if (parsed.algorithm > ALGORITHM.bpe || !parsed.splitsAtSpaces) {
+      throw new Error("only unigram and BPE models whose pieces stay inside words are read");
+    }
+    const entries = parsed.pieces.map(({ text }, id) => ({ token: text, id, place: `piece ${id}` }));
+    return { tokens: distinct(entries), model: { parsed, bytes } };
+  }
+  const text = iconv.decode(bytes, "utf8", { fatal: true });
+  return { tokens: distinct(/^\s*[[{]\s*["\]}]\s*\S/.test(text) ? fromJson(text) : fromLines(text)) };
+}
+
+/** Reads the file that `--vocab` names. */
+export async function readGivenVocabulary(path: string): Promise<GivenVocabulary> {
+  try {
+    return parse(await readBytes(path, LARGEST_FILE_BYTES + 1));
+  } catch (error) {
+    const cause = systemCode(error) === "ENOENT" ? "there is no such file" : (error as Error).message;
+    throw new UsageError(`--vocab ${path} cannot be used: ${cause}`, FORMS);
+  }
+}
