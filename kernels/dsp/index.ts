@@ -1,1 +1,7 @@
-// dsp
+export * from "./compress";
+export * from "./features";
+export * from "./fft";
+export * from "./loudness";
+export * from "./resample";
+export * from "./samples";
+export * from "./spectrum";

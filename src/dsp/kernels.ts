@@ -1,0 +1,87 @@
+import { kernels } from "../kernels/instance.ts";
+import { type ArrayType, allocate, release } from "../kernels/memory.ts";
+
+/** The exports of kernels/dsp, which documents them. Arrays are passed as their `byteOffset`. */
+interface DspKernels {
+  copyFloats(from: number, to: number, count: number): void;
+  clearFloats(to: number, count: number): void;
+  amplifyFloats(from: number, to: number, count: number, gain: number): void;
+  truncateTo16Bits(samples: number, count: number): void;
+  fft(points: number, length: number, passes: number): void;
+  frameMeans(samples: number, hop: number, length: number, means: number): void;
+  frameEnergies(samples: number, hop: number, length: number, means: number, scale: number, energies: number): void;
+  windowFrames(samples: number, hop: number, steps: number, count: number, means: number, preemphasis: number): void;
+  clearPoints(addresses: number, count: number): void;
+  binPowers(pairs: number, half: number, powers: number): void;
+  melEnergies(edges: number, weights: number, filters: number, energies: number): void;
+  logarithms(values: number, count: number, offset: number, floor: number): void;
+  project(matrix: number, rows: number, columns: number, values: number, results: number): void;
+  storeRows(values: number, count: number, rows: number): void;
+  addRows(rows: number, count: number, stride: number, columns: number, sums: number, squares: number): void;
+  scatterBlocks(samples: number, hop: number, addresses: number, length: number): void;
+  moveBins(moves: number, count: number): void;
+  gatherBlocks(addresses: number, length: number, samples: number): void;
+  interpolate(
+    samples: number,
+    start: number,
+    step: number,
+    denominator: number,
+    table: number,
+    phases: number,
+    to: number,
+    count: number,
+  ): void;
+  addWeightedEnergy(samples: number, count: number, filter: number, state: number): void;
+  findBounds(values: number, count: number, bounds: number): void;
+  writeKeys(values: number, count: number, minimum: number, range: number, flip: number, keys: number): void;
+  compressColumns(
+    values: number,
+    rows: number,
+    columns: number,
+    minimum: number,
+    range: number,
+    work: number,
+    headers: number,
+  ): void;
+}
+
+export const dsp = kernels<DspKernels>();
+
+/** Cleared arrays in kernel memory that are released together. */
+export class Arena {
+  #blocks: ArrayBufferView[] = [];
+
+  zeros<View extends Float32Array | Float64Array | Uint32Array>(type: ArrayType<View>, length: number): View {
+    const block = allocate(type, length);
+    dsp.clearFloats(block.byteOffset, block.byteLength / 4);
+    this.#blocks.push(block);
+    return block;
+  }
+
+  /** Copies `values` in, and returns their address. */
+  table(type: ArrayType<Float32Array | Float64Array | Uint32Array>, values: ArrayLike<number>): number {
+    const block = this.zeros(type, values.length);
+    block.set(values);
+    return block.byteOffset;
+  }
+
+  release(): void {
+    for (const block of this.#blocks.splice(0)) release(block);
+  }
+}
+
+const float = new Float32Array(1);
+const floatAsInteger = new Uint32Array(float.buffer);
+
+/** For tables that mix addresses and floats. */
+export function floatBits(value: number): number {
+  float[0] = value;
+  return floatAsInteger[0] as number;
+}
+
+/** `length` values, made from their indices. */
+export function tabulate<Value>(length: number, value: (index: number) => Value): Value[] {
+  const values: Value[] = [];
+  for (let index = 0; index < length; index++) values.push(value(index));
+  return values;
+}
