@@ -1,1 +1,1 @@
-// quality
+export * from "./fingerprint";

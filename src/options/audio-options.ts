@@ -1,0 +1,42 @@
+import * as z from "zod";
+import { commaList, numeric, option } from "./values.ts";
+
+export const audioOptions = {
+  rate: option(
+    z
+      .union([z.literal("keep"), numeric(z.int().min(1000).max(768_000))], {
+        error: "expected keep, or a rate in Hz from 1000 to 768000",
+      })
+      .optional(),
+    { value: "HZ|keep", description: "sample rate (default: what the target needs; 16000 for recognisers)" },
+  ),
+  channels: option(
+    z
+      .union([z.enum(["mix", "split", "keep"]), numeric(z.int().min(0))], {
+        error: "expected mix, split, keep, or a channel number from 0",
+      })
+      .default("mix"),
+    { value: "mix|split|keep|N", description: "what to do with several channels; N counts from 0" },
+  ),
+  audio: option(z.enum(["auto", "wav", "flac"]).default("auto"), {
+    value: "auto|wav|flac",
+    description: "copy only what a target cannot read, or copy everything",
+  }),
+  speed: option(commaList(numeric(z.number().min(0.5).max(2))).optional(), {
+    value: "FACTORS",
+    description: "speed perturbation of the training split, such as 0.9,1.0,1.1",
+  }),
+  loudness: option(numeric(z.number().min(-70).max(-5)).optional(), {
+    value: "LUFS",
+    description: "bring each utterance to this loudness, such as -23, with peaks under -1 dBFS",
+  }),
+  trimSilence: option(z.boolean().default(false), { description: "cut leading and trailing silence" }),
+  allowSilence: option(z.boolean().default(false), { description: "keep digital silence, for non-speech sets" }),
+  noise: option(z.string().optional(), {
+    value: "DIR",
+    description: "list this folder's audio as noise; clips under 30 s are looped into copies",
+  }),
+  headersOnly: option(z.boolean().default(false), {
+    description: "read headers, decode nothing, write no feature statistics",
+  }),
+};

@@ -1,0 +1,71 @@
+import * as z from "zod";
+import { UsageError } from "../base/errors.ts";
+import { audioOptions } from "./audio-options.ts";
+import { jobOptions, runOptions } from "./run-options.ts";
+import { selectionOptions } from "./selection-options.ts";
+import { sourceOptions } from "./source-options.ts";
+import { targetOptions } from "./target-options.ts";
+import { textOptions } from "./text-options.ts";
+
+/** Every option, under its heading in `--help`. */
+export const optionGroups = {
+  Job: jobOptions,
+  Sources: sourceOptions,
+  Audio: audioOptions,
+  Text: textOptions,
+  "Splits and selection": selectionOptions,
+  Targets: targetOptions,
+  Running: runOptions,
+};
+
+export const settingsSchema = z.strictObject({
+  ...jobOptions,
+  ...sourceOptions,
+  ...audioOptions,
+  ...textOptions,
+  ...selectionOptions,
+  ...targetOptions,
+  ...runOptions,
+});
+
+/** Options as users give them: the command's flags in camel case. */
+export type Options = z.input<typeof settingsSchema>;
+
+/** Options once checked, with their defaults filled in. */
+export type Settings = z.output<typeof settingsSchema>;
+
+export function flagName(key: string): string {
+  return `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+const HELP_HINT = "`speechprep prepare --help` lists the options.";
+
+function describeIssue(issue: z.core.$ZodIssue): string {
+  if (issue.code === "unrecognized_keys" && issue.path.length === 0) return `Unknown option: ${issue.keys.join(", ")}`;
+  const [key = "", ...rest] = issue.path.map(String);
+  if (key === "sources") return "No source is given: name at least one folder or file to read";
+  const place = [flagName(key), ...rest.filter((part) => !/^\d+$/.test(part))].join(" ");
+  return `${place}: ${issue.message}`;
+}
+
+function checkCombinations(settings: Settings): void {
+  const { minDuration = 0, maxDuration = Number.POSITIVE_INFINITY } = settings;
+  if (minDuration > maxDuration) throw new UsageError("--min-duration is above --max-duration.", "Swap the two.");
+  if (!settings.headersOnly) return;
+  const decoding = (["speed", "loudness", "trimSilence", "features"] as const).find((key) => settings[key]);
+  if (decoding) {
+    throw new UsageError(`${flagName(decoding)} needs the audio to be decoded.`, "Leave out --headers-only.");
+  }
+}
+
+export function parseSettings(options: unknown): Settings {
+  const parsed = settingsSchema.safeParse(options);
+  if (!parsed.success) throw new UsageError(parsed.error.issues.map(describeIssue).join("\n"), HELP_HINT);
+  checkCombinations(parsed.data);
+  return { ...parsed.data, to: [...new Set(parsed.data.to)] };
+}
+
+/** The settings that decide what is written. */
+export function outputSettings(settings: Settings): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(settings).filter(([key]) => !(key in runOptions) && key !== "out"));
+}
