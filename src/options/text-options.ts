@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { commaList, option, positiveInteger } from "./values.ts";
 
-export const PRESET_NAMES = ["keep", "clean", "en", "zh", "han-only"] as const;
+export const PRESET_NAMES = ["keep", "clean", "en", "zh", "han-only", "spoken"] as const;
 
 /** In the order in which presets run them. */
 export const STEP_NAMES = [
@@ -11,6 +11,7 @@ export const STEP_NAMES = [
   "nfc",
   "tags",
   "simplified",
+  "numbers",
   "lowercase",
   "uppercase",
   "punctuation",

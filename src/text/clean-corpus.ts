@@ -53,9 +53,8 @@ export async function cleanTexts(catalogue: Catalogue, settings: CleanerSettings
     clean.steps.map((step) => [step, { utterances: 0, lastSeq: -1, examples: [] }]),
   );
 
-  const anyTrigger = clean.triggers.map((trigger) => `(?:${trigger})`).join("|");
   const candidates = `SELECT seq, raw_text, language FROM imported
-    WHERE code IS NULL AND regexp_matches(raw_text, ${literal(anyTrigger)})`;
+    WHERE code IS NULL AND regexp_matches(raw_text, ${literal(clean.trigger)})`;
   for await (const rows of catalogue.batches<{ seq: number; raw_text: string; language: string | null }>(candidates)) {
     for (const { seq, raw_text, language } of rows) {
       const { text, changes, warnings, rejection } = clean(raw_text, language);

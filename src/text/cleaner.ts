@@ -27,19 +27,21 @@ export interface TextCleaner {
   (text: string, language?: string | null): CleanedText;
   /** The steps' names, in running order. */
   readonly steps: readonly string[];
-  /** RE2 patterns. A text that matches none comes back as it is, with no warning or rejection. */
-  readonly triggers: readonly string[];
+  /** An RE2 pattern. A text that does not match it comes back as it is, with no warning or rejection. */
+  readonly trigger: string;
 }
 
 export type CleanerSettings = Pick<TextSettings, "text" | "language">;
 
-const NAMED_STEPS: Readonly<Record<StepName, Step | (() => Promise<Step>)>> = {
+const NAMED_STEPS: Readonly<Record<StepName, Step | ((settings: CleanerSettings) => Promise<Step>)>> = {
   invisible,
   nfkc,
   width,
   nfc,
   tags,
   simplified: async () => (await import("./steps/simplified.ts")).simplified,
+  numbers: async ({ text }) =>
+    (await import("./numbers/step.ts")).numbers(text.includes("zh") || text.includes("han-only") ? "zh" : "en"),
   lowercase,
   uppercase,
   punctuation,
@@ -49,10 +51,10 @@ const NAMED_STEPS: Readonly<Record<StepName, Step | (() => Promise<Step>)>> = {
   spacing,
 };
 
-async function loadStep(step: SingleStep): Promise<Step> {
+async function loadStep(step: SingleStep, settings: CleanerSettings): Promise<Step> {
   if (typeof step === "string") {
     const named = NAMED_STEPS[step];
-    return typeof named === "function" ? named() : named;
+    return typeof named === "function" ? named(settings) : named;
   }
   if ("replace" in step) return replaceWords("replace", step.replace);
   if ("tags" in step) return replaceWords("tags", Object.fromEntries(step.tags.map((tag) => [tag, " "])));
@@ -78,7 +80,7 @@ const blank = new RegExp(BLANK);
 
 /** Loads what the steps need, and returns a function that cleans one transcript. */
 export async function createTextCleaner(settings: CleanerSettings): Promise<TextCleaner> {
-  const steps = [inspect, ...(await Promise.all(expandPresets(settings.text).map(loadStep)))];
+  const steps = [inspect, ...(await Promise.all(expandPresets(settings.text).map((step) => loadStep(step, settings))))];
   // Rows of one language come together, so the last answer is nearly always the next.
   let lastCode: string | undefined;
   let language: string | undefined;
@@ -112,6 +114,6 @@ export async function createTextCleaner(settings: CleanerSettings): Promise<Text
   };
   return Object.assign(clean, {
     steps: steps.map((step) => step.name),
-    triggers: [BLANK, ...steps.map((step) => step.trigger)],
+    trigger: [BLANK, ...steps.map((step) => `(?:${step.trigger})`)].join("|"),
   });
 }

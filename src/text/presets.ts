@@ -8,6 +8,7 @@ const PRESETS: Readonly<Record<PresetName, readonly StepName[]>> = {
   en: [...CLEAN, "width", "tags", "lowercase", "punctuation"],
   zh: [...CLEAN, "width", "tags", "simplified", "lowercase", "punctuation", "join-han", "script-spacing"],
   "han-only": [...CLEAN, "width", "tags", "simplified", "han"],
+  spoken: [...CLEAN, "width", "numbers"],
 };
 
 export type SingleStep = Exclude<TextStep, PresetName>;

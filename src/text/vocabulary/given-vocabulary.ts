@@ -35,28 +35,34 @@ function isId(value: number): boolean {
   return Number.isSafeInteger(value) && value >= 0;
 }
 
-/** Counts and scores fall down a list, or repeat; ids rise, or number it from 0. */
+/** Ids follow a space or leave few gaps. Counts and scores fall down a list, or follow a tab. */
 function areIds(numbers: readonly number[], tabbed: boolean): boolean {
-  const falls = numbers.every((number, at) => at === 0 || number <= (numbers[at - 1] as number));
   if (!numbers.every(isId)) return false;
-  if (new Set(numbers).size === numbers.length && numbers.every((number) => number < numbers.length)) return true;
-  return tabbed ? !falls && numbers.every((number, at) => number > (numbers[at - 1] ?? -1)) : !falls;
+  const falls = numbers.every((number, at) => number <= (numbers[at - 1] ?? number));
+  const rises = numbers.every((number, at) => number > (numbers[at - 1] ?? -1));
+  const isDense = new Set(numbers).size === numbers.length && numbers.every((number) => number <= numbers.length);
+  return falls ? isDense && numbers.includes(0) : isDense || rises || !tabbed;
 }
 
-const NUMBERED = /^(\S+?|\s)(?:[\t ]+|[,;])(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)$/;
+const NUMBERED = /^(?: *(\S+?)|(\s))(?:[\t ]+|[,;])(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)$/;
+const LONGEST_LINE = 1000;
 
 function fromLines(text: string): Entry[] {
+  const lines = text.split(/\r\n?|\n/).map((line, index) => {
+    const place = `line ${index + 1}`;
+    if (line.length > LONGEST_LINE) throw new Error(`${place} has more than ${LONGEST_LINE} characters`);
+    return { line, index, place, numbered: NUMBERED.exec(line.trimEnd()) };
+  });
+  const written = lines.filter(({ line }) => line.trim() !== "");
+  const hasNumbers = written.filter(({ numbered }) => numbered).length * 2 > written.length;
   // A lone space is a token in some lists.
-  const lines = text.split(/\r\n?|\n/).map((line) => (/^\s$/.test(line) && line !== "\t" ? line : line.trimEnd()));
-  const filled = lines.flatMap((line, index) => (line === "" ? [] : [{ line, index, place: `line ${index + 1}` }]));
-  const numbered = filled.map(({ line }) => NUMBERED.exec(line) ?? NUMBERED.exec(line.trimStart()));
-  const hasNumbers = numbered.filter(Boolean).length * 2 > filled.length;
-  const tokens = filled.map(({ line, place }, at) => {
-    const token = hasNumbers ? numbered[at]?.[1] : line.trim() || line;
+  const filled = hasNumbers ? written : lines.filter(({ line }) => line.trim() !== "" || /^[^\t]$/.test(line));
+  const tokens = filled.map(({ line, place, numbered }) => {
+    const token = hasNumbers ? (numbered?.[1] ?? numbered?.[2]) : line.trim() || line;
     if (token !== undefined && !/\S\s/.test(token)) return token;
     throw new Error(`${place} is not ${hasNumbers ? "a token and a number, as the others are" : "a single token"}`);
   });
-  const numbers = numbered.map((match) => Number(match?.[2]));
+  const numbers = filled.map(({ numbered }) => Number(numbered?.[3]));
   const hasIds = hasNumbers && areIds(numbers, text.includes("\t"));
   return filled.map(({ index, place }, at) => {
     if (!hasIds && index !== at) throw new Error(`line ${at + 1} is empty, which leaves the later ids in doubt`);

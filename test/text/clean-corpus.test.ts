@@ -1,0 +1,105 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import fc from "fast-check";
+import { literal } from "../../src/corpus/sql.ts";
+import { FINDING_COLUMNS, IMPORTED_COLUMNS } from "../../src/corpus/tables.ts";
+import { STEP_NAMES } from "../../src/options/text-options.ts";
+import { cleanTexts } from "../../src/text/clean-corpus.ts";
+import { cleanerFor, settingsOf, withTable, withTexts } from "./support.ts";
+
+function cleanRows(rows, text = "clean") {
+  const imported = rows.map((row, seq) => ({ id: `u${seq}`, ...(typeof row === "string" ? { raw_text: row } : row) }));
+  return withTable("imported", IMPORTED_COLUMNS, imported, async (catalogue) => {
+    await catalogue.createTable("findings", FINDING_COLUMNS);
+    return {
+      changes: await cleanTexts(catalogue, settingsOf({ text })),
+      cleaned: await catalogue.all("FROM cleaned ORDER BY seq"),
+      findings: await catalogue.all("FROM findings ORDER BY seq, code"),
+    };
+  });
+}
+
+test("odd spaces are replaced, counted with examples, and named by code point", async () => {
+  const { changes, cleaned, findings } = await cleanRows(["fine", "a\u00a0b", "甲\u3000乙", "c\r", "d  e"]);
+  assert.deepEqual(
+    cleaned.map(({ seq, text }) => `${seq} ${text}`),
+    ["1 a b", "2 甲 乙", "3 c", "4 d e"],
+  );
+  assert.deepEqual(changes, [
+    {
+      step: "spacing",
+      utterances: 4,
+      examples: [
+        { id: "u1", before: "a\u00a0b", after: "a b" },
+        { id: "u2", before: "甲\u3000乙", after: "甲 乙" },
+        { id: "u3", before: "c\r", after: "c" },
+      ],
+    },
+  ]);
+  assert.deepEqual(
+    findings.map(({ seq, message }) => `${seq} ${message.slice(-6)}`),
+    ["1 U+00A0", "2 U+3000", "3 U+000D"],
+  );
+});
+
+test("empty labels are rejected; untranscribed and rejected rows are left alone", async () => {
+  for (const text of ["keep", "clean"]) {
+    const { cleaned } = await cleanRows(["", " \t", { raw_text: null }, { raw_text: "", code: "other" }], text);
+    assert.deepEqual(
+      cleaned.map(({ seq, code }) => `${seq} ${code}`),
+      ["0 empty-text", "1 empty-text"],
+    );
+  }
+  assert.match((await cleanRows(["[noise]"], "en")).cleaned[0].message, /leaves nothing of "\[noise\]"/);
+});
+
+test("each row is read in its own language", async () => {
+  const rows = ["en", "zh", "en"].map((language) => ({ raw_text: "7", language }));
+  assert.deepEqual(
+    (await cleanRows(rows, "spoken")).cleaned.map(({ text }) => text),
+    ["seven", "七", "seven"],
+  );
+});
+
+test("no trigger hides a change, a warning or a rejection", async () => {
+  const parts = [..."aZ5 '’.-%[]<>(好這著么。，１．éÃ©\u0301\u200d\u00a0\u3099か\u1161ᄀ\t\n\0", "[noise]", "(laughs)"];
+  const mixtures = fc.sample(fc.string({ unit: fc.constantFrom(...parts), maxLength: 5 }), { seed: 5, numRuns: 6000 });
+  const characters = Array.from({ length: 0x10000 }, (_, code) => String.fromCharCode(code)).filter(
+    (character) => !/\p{Cs}|\p{Co}/u.test(character),
+  );
+  const texts = [...mixtures, ...characters.map((character) => `a${character}`), "𠮷a", "𝟓", "𐐀"];
+  const custom = [
+    { replace: { a: "b", "[": "" } },
+    { tags: ["<>"] },
+    { alphabet: "a-z好]-" },
+    ...["\\w\\b.$", "^\\s|[[:upper:]]", "(?i)z", "\\p{Han}", "(?<x>5)"].map((pattern) => ({ pattern, with: "_" })),
+  ];
+  await withTexts(texts, async (catalogue) => {
+    for (const step of [...STEP_NAMES, ...custom]) {
+      const clean = await cleanerFor([step]);
+      const passed = await catalogue.all(
+        `SELECT text FROM texts WHERE NOT regexp_matches(text, ${literal(clean.trigger)})`,
+      );
+      for (const { text } of passed) {
+        const result = clean(text);
+        if (result.text !== text || result.warnings.length > 0 || result.rejection) {
+          assert.fail(`${JSON.stringify(step)} hides ${JSON.stringify(text)}`);
+        }
+      }
+    }
+  });
+});
+
+test("tidy English and Chinese stay in the catalogue under every preset that leaves them alone", async () => {
+  for (const [preset, text] of [
+    ["clean", "It’s fine, café."],
+    ["clean", "你 好，世界。"],
+    ["en,spoken", "it's fine"],
+    ["zh,spoken", "你好世界"],
+    ["han-only", "你好世界"],
+  ]) {
+    const { trigger } = await cleanerFor(preset);
+    const query = `SELECT regexp_matches(text, ${literal(trigger)}) AS pulled FROM texts`;
+    assert.deepEqual(await withTexts([text], (catalogue) => catalogue.one(query)), { pulled: false });
+  }
+});
