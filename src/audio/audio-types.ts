@@ -55,3 +55,12 @@ export interface AudioReader {
   seek?(sample: number): Promise<number>;
   close(): void;
 }
+
+export interface AudioWriter {
+  /** One array for each channel, in kernel memory. The samples are copied before this returns. */
+  write(channels: readonly Int16Array[]): void;
+  /** Completes the header, and returns the size of the file in bytes. */
+  finish(): Promise<number>;
+  /** Removes the file. */
+  abort(): void;
+}

@@ -26,4 +26,34 @@ export const audioCodes = {
     meaning: "the audio does not decode",
     hint: "Copy or download the file again.",
   },
+  "not-audio": {
+    severity: "fault",
+    meaning: "the file is not audio of any known kind",
+    hint: "Check that the path names a recording, and not a web page, a Git LFS pointer or raw samples without a header.",
+  },
+  "needs-ffmpeg": {
+    severity: "fault",
+    meaning: "this kind of audio is decoded by ffmpeg, which is not installed",
+    hint: "Install ffmpeg and put it on the PATH, or convert the file to WAV or FLAC.",
+  },
+  "audio-layout-changes": {
+    severity: "fault",
+    meaning: "the sample rate, channel count or bit depth changes midway",
+    hint: "Split the file where it changes, or convert it to one layout with ffmpeg.",
+  },
+  "non-finite-samples": {
+    severity: "fault",
+    meaning: "the audio holds samples that are not numbers, are infinite or are absurdly large",
+    hint: "Export the audio again from the program that made it.",
+  },
+  "missing-channel": {
+    severity: "fault",
+    meaning: "the audio does not have the channel that is asked for",
+    hint: "Correct the channel number, or the file that it refers to.",
+  },
+  "command-failed": {
+    severity: "fault",
+    meaning: "the command that should print the audio failed",
+    hint: "Run the command in a shell to see why.",
+  },
 } as const satisfies CodeTable;

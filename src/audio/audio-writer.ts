@@ -1,0 +1,15 @@
+import type { AudioWriter } from "./audio-types.ts";
+import { createWavWriter } from "./wav-writer.ts";
+
+export type { AudioWriter };
+
+/** Starts a 16-bit file at a local path, whose folder must exist. */
+export async function createAudioWriter(
+  path: string,
+  format: "wav" | "flac",
+  sampleRate: number,
+  channels: number,
+): Promise<AudioWriter> {
+  if (format === "flac") throw new Error("FLAC cannot be written yet");
+  return createWavWriter(path, sampleRate, channels);
+}

@@ -1,0 +1,9 @@
+import { decodeKernels } from "./decode-kernels.ts";
+
+/**
+ * Scales by `gain`, rounds to the nearest 16-bit value and saturates. `rounded` gets the result on the ±1 scale, and
+ * may be `samples` itself. All arrays are in kernel memory. Returns how many samples lay beyond ±1.
+ */
+export function quantise(samples: Float32Array, gain: number, pcm: Int16Array, rounded: Float32Array): number {
+  return decodeKernels().quantise(samples.byteOffset, samples.length, gain, pcm.byteOffset, rounded.byteOffset);
+}

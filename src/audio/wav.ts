@@ -1,0 +1,99 @@
+import { Rejection } from "../base/errors.ts";
+import type { AudioFormat } from "./audio-types.ts";
+import { checkLayout, type Decoder, type HeaderReader, hasText, truncated } from "./decoder.ts";
+import { PcmDecoder } from "./pcm-decoder.ts";
+import { readWavFormat, type WavFormat } from "./wav-format.ts";
+
+const MAX_CHUNKS = 1000;
+const MAX_FORMAT_BYTES = 1024;
+
+interface Chunks {
+  readonly format: WavFormat | undefined;
+  readonly dataStart: number;
+  readonly dataBytes: number;
+  /** Where the outer chunk says that the file ends. */
+  readonly riffEnd: number;
+  /** Plain RIFF with the format first and no filler bytes, which the simplest readers need. */
+  readonly simple: boolean;
+}
+
+function isChunkName(bytes: Buffer): boolean {
+  return /^[A-Za-z][ -~]{3}$/.test(bytes.toString("latin1", 0, 4));
+}
+
+async function readChunks(header: HeaderReader): Promise<Chunks> {
+  const riff = await header.need(0, 12);
+  const bigEndian = hasText(riff, "RIFX");
+  const word = (bytes: Buffer, at: number): number => (bigEndian ? bytes.readUInt32BE(at) : bytes.readUInt32LE(at));
+  let simple = hasText(riff, "RIFF");
+  let riffEnd = word(riff, 4) + 8;
+  let formatBytes: Buffer | undefined;
+  let longDataBytes: number | undefined;
+  let data: { dataStart: number; dataBytes: number } | undefined;
+  for (let count = 0, position = 12; count < MAX_CHUNKS; count++) {
+    const chunk = await header.need(position, 8);
+    const body = position + 8;
+    let size = word(chunk, 4);
+    if (hasText(chunk, "fmt ")) formatBytes = await header.need(body, Math.min(size, MAX_FORMAT_BYTES));
+    else if (hasText(chunk, "ds64")) {
+      const sizes = await header.need(body, 16);
+      riffEnd = Number(sizes.readBigUInt64LE(0)) + 8;
+      longDataBytes = Number(sizes.readBigUInt64LE(8));
+    } else if (hasText(chunk, "data")) {
+      size = longDataBytes ?? size;
+      data = { dataStart: body, dataBytes: size };
+      simple &&= formatBytes !== undefined;
+    }
+    if (data && formatBytes) {
+      return { format: readWavFormat(formatBytes, bigEndian), ...data, riffEnd, simple };
+    }
+    position = body + size;
+    if (size % 2 === 1) {
+      simple = false;
+      // Chunks start on even offsets, but some writers leave the filler byte out.
+      if (!isChunkName(await header.peek(position, 4))) position++;
+    }
+    if (position >= riffEnd && position + 8 > header.source.size) break;
+  }
+  throw new Rejection("corrupt-audio", `the WAV file has no ${formatBytes ? "data" : "fmt"} chunk`);
+}
+
+/** Writers that cannot go back put a size near 2 or 4 GiB in the header. */
+function isPlaceholder(size: number): boolean {
+  return (size >= 0x7ffe0000 && size <= 0x80000000) || (size >= 0xfffe0000 && size <= 0xffffffff) || size >= 2 ** 62;
+}
+
+async function trueDataBytes(header: HeaderReader, { dataStart, dataBytes, riffEnd }: Chunks): Promise<number> {
+  const { size } = header.source;
+  const available = size - dataStart;
+  if (dataBytes === 0) {
+    const onlyTagsFollow = riffEnd > dataStart && riffEnd <= size && isChunkName(await header.peek(dataStart, 4));
+    return onlyTagsFollow ? 0 : available;
+  }
+  if (isPlaceholder(dataBytes) && riffEnd !== size) return available;
+  if (dataBytes > available) throw truncated(available, dataBytes, "bytes of samples");
+  // Past 4 GiB, some writers let both sizes wrap round.
+  return size > riffEnd && (size - riffEnd) % 2 ** 32 === 0 ? dataBytes + size - riffEnd : dataBytes;
+}
+
+function gradeOf(chunks: Chunks, format: WavFormat, dataBytes: number, fileBytes: number): AudioFormat {
+  if (dataBytes !== chunks.dataBytes) return "other";
+  const sizesAgree = chunks.riffEnd >= chunks.dataStart + dataBytes && chunks.riffEnd <= fileBytes;
+  const plain = chunks.simple && sizesAgree && dataBytes % format.coding.packetBytes === 0;
+  return format.grade === "wav16" && !plain ? "wav" : format.grade;
+}
+
+/** RIFF, RIFX, RF64 and BW64. Undefined when the samples have a coding that is left to ffmpeg. */
+export async function openWav(header: HeaderReader): Promise<Decoder | undefined> {
+  const chunks = await readChunks(header);
+  const { format, dataStart } = chunks;
+  const { source } = header;
+  const dataBytes = await trueDataBytes(header, chunks);
+  if (!format) return undefined;
+  const { sampleRate, channels, coding } = format;
+  checkLayout(sampleRate, channels);
+  const estimated = source.size === Number.POSITIVE_INFINITY;
+  const numSamples = Number.isFinite(dataBytes) ? coding.samplesIn(dataBytes) : 0;
+  const info = { format: gradeOf(chunks, format, dataBytes, source.size), sampleRate, channels, numSamples, estimated };
+  return new PcmDecoder(source, info, coding, dataStart, dataBytes);
+}
