@@ -1,5 +1,78 @@
-import type * as z from "zod";
+import * as z from "zod";
+import { commaList, option } from "./values.ts";
 
-export const sourceOptions = {};
+export const COLUMN_ROLES = [
+  "audio",
+  "text",
+  "id",
+  "speaker",
+  "gender",
+  "language",
+  "split",
+  "start",
+  "end",
+  "duration",
+  "channel",
+  "recording",
+] as const;
+
+export type ColumnRole = (typeof COLUMN_ROLES)[number];
+
+const columnPairs = z.string().transform((text) =>
+  Object.fromEntries(
+    text.split(",").map((pair) => {
+      const [role = "", ...name] = pair.split("=");
+      return [role.trim(), name.join("=").trim()];
+    }),
+  ),
+);
+
+const columnName = z.union([z.string().min(1, "write ROLE=NAME"), z.int().positive().transform(String)]);
+
+const columns = z
+  .union([z.record(z.string(), z.union([z.string(), z.number()])), columnPairs])
+  .pipe(z.partialRecord(z.enum(COLUMN_ROLES), columnName));
+
+const patterns = z.union([z.string().transform((pattern) => [pattern]), z.array(z.string()).min(1)]);
+
+const layout = z.strictObject({
+  audio: patterns,
+  transcripts: patterns,
+  line: patterns.optional(),
+});
+
+export const sourceOptions = {
+  from: option(z.string().optional(), {
+    description: "the kind of source, where it is not recognised (see `speechprep formats`)",
+    value: "KIND",
+  }),
+  audioRoot: option(z.string().optional(), {
+    description: "the folder that relative audio paths start from",
+    value: "DIR",
+  }),
+  encoding: option(z.string().optional(), {
+    description: "the encoding of text files without a byte order mark, such as gb18030 (default: UTF-8)",
+    value: "NAME",
+  }),
+  columns: option(columns.optional(), {
+    description: "a table's columns, by name or number, such as audio=file,text=3",
+    value: "ROLE=NAME,...",
+  }),
+  allowCommands: option(z.boolean().default(false), {
+    description: "run the shell commands in wav.scp that speechprep cannot do itself",
+  }),
+  otherClips: option(commaList(z.enum(["validated", "other", "invalidated"])).optional(), {
+    description: "also train on Common Voice clips outside its splits: validated, other, invalidated",
+    value: "TABLE,...",
+  }),
+  tiers: option(commaList(z.string().min(1)).optional(), {
+    description: "the TextGrid tiers to read (default: all that hold utterances)",
+    value: "NAME,...",
+  }),
+  layout: option(layout.optional(), {
+    description: "path patterns for the audio and transcripts of any other layout",
+    configOnly: true,
+  }),
+};
 
 export type SourceSettings = z.output<z.ZodObject<typeof sourceOptions>>;

@@ -1,0 +1,146 @@
+import { DataError, systemCode, UsageError } from "../base/errors.ts";
+import type { SourceSettings } from "../options/source-options.ts";
+import { kindOf } from "../storage/files.ts";
+import { childPath, parentPath, resolvePath } from "../storage/paths.ts";
+import type { Entry } from "../storage/store.ts";
+import { audioStem, baseName, isArchiveName, isAudioName, withoutExtension } from "./file-names.ts";
+import type { Source } from "./importer.ts";
+import { type Format, formatNamed, formats } from "./registry.ts";
+import { openSource } from "./source.ts";
+import { isBareSplitWord, listingName, splitInTrail, splitNamed } from "./split-names.ts";
+import { wrongEncoding } from "./text-file.ts";
+import { leadsOutAndUp, realPath } from "./walk.ts";
+
+const SEARCH_DEPTH = 3;
+/** A folder whose first files are no listings is taken for a folder of transcripts. */
+const MAX_FRUITLESS_FILES = 40;
+/** Names that say nothing, so that the folder's name counts. */
+const CONVENTIONAL_NAME = /^(data|metadata|manifest|cuts|supervisions|shards?|tarred_audio|audio_\d+)$/i;
+
+/** A listing or corpus folder with the format that reads it. */
+export interface Part {
+  readonly source: Source;
+  readonly format: Format;
+  readonly split?: string;
+}
+
+function splitOf(source: Source, trail: readonly string[], top: string): string | undefined {
+  const name = source.isFolder ? source.name : listingName(source.name);
+  const folder = baseName(parentPath(source.path));
+  return (
+    splitNamed(name) ??
+    splitInTrail(trail) ??
+    (CONVENTIONAL_NAME.test(name) || isBareSplitWord(folder) ? splitNamed(folder) : undefined) ??
+    (isBareSplitWord(top) ? splitNamed(top) : undefined)
+  );
+}
+
+async function recognise(source: Source, candidates: readonly Format[]): Promise<Format | undefined> {
+  for (const format of candidates) if (await format.detect(source)) return format;
+  return undefined;
+}
+
+/** The files of a folder that are neither audio nor named after audio, as transcripts are. */
+function possibleListings({ entries }: Source): Entry[] {
+  const files = entries.filter(({ kind }) => kind === "file");
+  const stems = new Set(files.filter(({ name }) => isAudioName(name)).map(({ name }) => audioStem(name)));
+  const isTranscript = (name: string): boolean =>
+    !/\.(csv|tsv|xlsx|jsonl?)$/i.test(name) && stems.has(audioStem(withoutExtension(name)));
+  const isLikely = ({ name }: Entry): number => Number(!/\.(txt|lab|trn|json|textgrid|srt|vtt)$/i.test(name));
+  return files
+    .filter(({ name }) => !isAudioName(name) && !isTranscript(name))
+    .sort((left, right) => isLikely(right) - isLikely(left));
+}
+
+async function searchFolder(
+  top: Source,
+  candidates: readonly Format[],
+  settings: SourceSettings,
+  excluded: readonly string[],
+): Promise<Part[]> {
+  const realTop = realPath(top.path);
+  const seen = new Set([...excluded, realTop]);
+  async function open(folder: Source, { name, kind }: Entry): Promise<Source | undefined> {
+    const path = childPath(folder.path, name);
+    const real = realPath(path);
+    if (seen.has(real) || leadsOutAndUp(real, realTop)) return undefined;
+    seen.add(real);
+    try {
+      return await openSource(path, kind, settings.encoding);
+    } catch (error) {
+      // The walk for audio reports unreadable folders.
+      if (kind === "folder" || systemCode(error) === "ENOENT") return undefined;
+      throw error;
+    }
+  }
+  async function search(folder: Source, trail: readonly string[]): Promise<Part[]> {
+    const parts: Part[] = [];
+    const unrecognised: Source[] = [];
+    let fruitless = 0;
+    const folders = trail.length < SEARCH_DEPTH ? folder.entries.filter(({ kind }) => kind === "folder") : [];
+    for (const entry of [...folders, ...possibleListings(folder)]) {
+      if (fruitless > MAX_FRUITLESS_FILES + parts.length) break;
+      const source = await open(folder, entry);
+      const format = source && (await recognise(source, candidates));
+      if (format) parts.push({ source, format, split: splitOf(source, trail, top.name) });
+      else if (source?.isFolder) unrecognised.push(source);
+      else fruitless++;
+    }
+    // Beside a recipe's data directories, `local` holds their raw material.
+    const isRecipe = parts.some(({ format }) => format.name === "kaldi");
+    for (const source of unrecognised) {
+      if (!isRecipe || source.name !== "local") parts.push(...(await search(source, [...trail, source.name])));
+    }
+    return parts;
+  }
+  return search(top, []);
+}
+
+export function stillPacked(path: string): DataError {
+  return new DataError(`${path} is an archive that is still packed.`, "Unpack it, and name the folder that it gives.");
+}
+
+function notUnderstood(source: Source, settings: SourceSettings): DataError {
+  if (isArchiveName(source.name)) return stillPacked(source.path);
+  if (source.head.trim() === "") return new DataError(`${source.path} is empty.`, "Name a listing or a corpus folder.");
+  if (/\.(xls|ods|numbers)$/i.test(source.name)) {
+    return new DataError(`${source.path} is a kind of spreadsheet that is not read.`, "Save it as XLSX or CSV.");
+  }
+  if (/[\0\ufffd]/.test(source.head)) return wrongEncoding(source.path, settings.encoding);
+  return new DataError(
+    `${source.path} is not a kind of source that speechprep recognises.`,
+    "Write AUDIO<TAB>TEXT on each line, or name the kind with --from; `speechprep formats` lists them.",
+  );
+}
+
+/** Finds what to read in a source: the source itself, or the listings and corpus folders near its top. */
+export async function discover(
+  given: string,
+  settings: SourceSettings,
+  excluded: readonly string[],
+): Promise<{ readonly top: Source; readonly parts: readonly Part[] }> {
+  const name = settings.from ?? (settings.layout && "layout");
+  const chosen = name === undefined ? undefined : formatNamed(name);
+  const path = resolvePath(given);
+  const kind = given === "" ? undefined : await kindOf(path);
+  if (!kind) throw new UsageError(`The source "${given}" does not exist.`, "Name a corpus folder or a listing.");
+  const top = await openSource(path, kind, settings.encoding);
+  if (/^(wav\.scp|segments|utt2spk)$/.test(top.name)) return discover(parentPath(path), settings, excluded);
+
+  const candidates = chosen ? [chosen] : formats();
+  const whole = (format: Format): Part[] => [{ source: top, format, split: splitOf(top, [], "") }];
+  const format = await recognise(top, candidates);
+  if (format) return { top, parts: whole(format) };
+  const parts = top.isFolder ? await searchFolder(top, candidates, settings, excluded) : [];
+  if (parts.length > 0) return { top, parts };
+  if (chosen?.takes === (top.isFolder ? "file" : "folder")) {
+    throw new UsageError(
+      `${path} is not a source of the kind "${chosen.name}".`,
+      `Name ${chosen.description}, or leave out --from.`,
+    );
+  }
+  if (chosen) return { top, parts: whole(chosen) };
+  if (top.isFolder) return { top, parts: whole(formatNamed("recordings")) };
+  if (settings.columns) return { top, parts: whole(formatNamed("table")) };
+  throw notUnderstood(top, settings);
+}

@@ -1,0 +1,239 @@
+import { DataError, systemCode } from "../base/errors.ts";
+import type { Catalogue, RowWriter } from "../corpus/catalogue.ts";
+import type { Columns } from "../corpus/sql.ts";
+import { IMPORTED_COLUMNS } from "../corpus/tables.ts";
+import type { SourceSettings } from "../options/source-options.ts";
+import { childPath } from "../storage/paths.ts";
+import { isPlainAbsolute } from "./audio-paths.ts";
+import { audioStem, isAudioName } from "./file-names.ts";
+import type { AudioFile, ImportContext, Line, SourceRow } from "./importer.ts";
+import { genderOf } from "./row-values.ts";
+import { EncodingError, lineBatches, readText } from "./text-file.ts";
+import { type Folder, realPath, walk } from "./walk.ts";
+
+const PROGRESS_ROWS = 1 << 14;
+const MAX_TEXT_CHARACTERS = 2_000_000;
+
+/** Columns that `imported` has only until the import ends. */
+export const WORKING_COLUMNS = {
+  /** The number of the listing or corpus folder that the row came from. */
+  part: "INTEGER",
+  /** The id was made from the name of the audio. */
+  derived: "BOOLEAN",
+  /** `audio` is still as the listing wrote it. */
+  unresolved: "BOOLEAN",
+  audio_key: "VARCHAR",
+} as const satisfies Columns;
+
+const ROW_COLUMNS = { ...IMPORTED_COLUMNS, ...WORKING_COLUMNS };
+
+/** `audio_files`: what the corpus folders hold. */
+const FILE_COLUMNS = {
+  seq: "BIGINT",
+  part: "INTEGER",
+  path: "VARCHAR",
+  key: "VARCHAR",
+  speaker: "VARCHAR",
+  gender: "VARCHAR",
+  language: "VARCHAR",
+  split: "VARCHAR",
+  extra: "VARCHAR",
+} as const satisfies Columns;
+
+export interface ImportControls {
+  /** Folders never to walk into. */
+  readonly exclude: readonly string[];
+  readonly signal?: AbortSignal;
+  onProgress?(rows: number): void;
+}
+
+export interface PartBeingRead {
+  readonly number: number;
+  readonly path: string;
+  readonly split?: string;
+  readonly notes: string[];
+}
+
+function segmentFault({ start = 0, end = Number.MAX_VALUE, channel = 0 }: SourceRow): string | undefined {
+  if (!Number.isFinite(start) || !Number.isFinite(end)) return "the start or the end is not a time";
+  if (start < 0) return `the segment starts at ${start} s`;
+  if (end <= start) return `the segment starts at ${start} s and ends at ${end} s`;
+  return Number.isInteger(channel) && channel >= 0 && channel < 1024
+    ? undefined
+    : "the channel is not a channel number";
+}
+
+function faultOf(row: SourceRow, allowCommands: boolean): Pick<SourceRow, "code" | "message"> | undefined {
+  if (row.code) return row;
+  if (!row.audio && !row.audioKey) return { code: "text-without-audio", message: "the row names no audio" };
+  if (row.text && row.text.length > MAX_TEXT_CHARACTERS) {
+    return { code: "malformed-row", message: "the text is over 2,000,000 characters long" };
+  }
+  if (row.access?.command && !allowCommands) return { code: "command-not-allowed", message: `not run: ${row.audio}` };
+  const message = segmentFault(row);
+  return message ? { code: "bad-segment", message } : undefined;
+}
+
+function centiseconds(seconds: number): string {
+  return String(Math.round(seconds * 100)).padStart(7, "0");
+}
+
+function derivedId(row: SourceRow, file: string): string {
+  const name = row.access?.command ? row.recording : (row.audio ?? row.audioKey);
+  if (!name) return row.line ? `${audioStem(file)}:${row.line}` : audioStem(file);
+  const channel = row.channel === undefined ? "" : `-${row.channel}`;
+  if (row.start === undefined && row.end === undefined) return audioStem(name) + channel;
+  const end = row.end === undefined ? "" : `-${centiseconds(row.end)}`;
+  return `${audioStem(name)}${channel}-${centiseconds(row.start ?? 0)}${end}`;
+}
+
+function jsonOrNothing(record: object | undefined): string | undefined {
+  const json = record && JSON.stringify(record);
+  return json === "{}" ? undefined : json;
+}
+
+/** Takes what importers read into the tables `imported` and `audio_files`. */
+export class Reading implements ImportContext {
+  readonly catalogue: Catalogue;
+  readonly settings: SourceSettings;
+  /** Real paths. */
+  readonly excluded: readonly string[];
+  /** What the rows so far call for, so that the other passes over the table are saved. */
+  readonly needs = { paths: false, keys: false, files: false };
+  part: PartBeingRead = { number: 0, path: "", notes: [] };
+  readonly #controls: ImportControls;
+  readonly #rows: RowWriter<object>;
+  readonly #files: RowWriter<object>;
+  #seq = 0;
+  #rowCount = 0;
+  #written = false;
+
+  constructor(catalogue: Catalogue, settings: SourceSettings, controls: ImportControls) {
+    this.catalogue = catalogue;
+    this.settings = settings;
+    this.excluded = controls.exclude.map(realPath);
+    this.#controls = controls;
+    this.#rows = catalogue.writer("imported", ROW_COLUMNS);
+    this.#files = catalogue.writer("audio_files", FILE_COLUMNS);
+  }
+
+  async createTables(): Promise<void> {
+    await this.catalogue.createTable("imported", ROW_COLUMNS);
+    await this.catalogue.createTable("audio_files", FILE_COLUMNS);
+  }
+
+  get rowCount(): number {
+    return this.#rowCount;
+  }
+
+  add(row: SourceRow): void {
+    const file = row.file ?? this.part.path;
+    const fault = faultOf(row, this.settings.allowCommands);
+    const unresolved = row.audio && !row.access?.command && !isPlainAbsolute(row.audio) ? true : undefined;
+    if (unresolved) this.needs.paths = true;
+    if (row.audioKey) this.needs.keys = true;
+    this.#written = true;
+    this.#rows.add({
+      seq: this.#seq++,
+      id: row.id || derivedId(row, file),
+      audio: row.audio || undefined,
+      access: jsonOrNothing(row.access),
+      recording: row.recording || undefined,
+      start_seconds: row.start,
+      end_seconds: row.end,
+      channel: fault ? undefined : row.channel,
+      raw_text: row.text?.slice(0, fault ? 1000 : undefined),
+      speaker: row.speaker || undefined,
+      gender: genderOf(row.gender),
+      language: row.language || undefined,
+      split: row.split || this.part.split,
+      listed_seconds: row.listedSeconds,
+      rough: row.rough,
+      extra: jsonOrNothing(row.extra),
+      file,
+      line: row.line,
+      code: fault?.code,
+      message: fault?.message,
+      part: this.part.number,
+      derived: row.id ? undefined : true,
+      unresolved,
+      audio_key: row.audioKey,
+    });
+    if (++this.#rowCount % PROGRESS_ROWS === 0) this.counted(0);
+  }
+
+  addAudio(file: AudioFile): void {
+    this.needs.files = true;
+    const values = { gender: genderOf(file.gender), extra: jsonOrNothing(file.extra) };
+    this.#files.add({ ...file, ...values, seq: this.#seq++, part: this.part.number });
+  }
+
+  /** Announces the audio below a folder, each file under its name without the extension. */
+  async addAudioBelow(
+    top: string,
+    describe: (folder: Folder) => Omit<AudioFile, "path"> = () => ({}),
+    skipped: readonly string[] = [],
+  ): Promise<void> {
+    for await (const folder of this.walk(top, skipped)) {
+      const details = describe(folder);
+      for (const name of folder.files) {
+        if (isAudioName(name)) this.addAudio({ path: childPath(folder.path, name), key: audioStem(name), ...details });
+      }
+    }
+  }
+
+  /** For an importer that fills `imported` with SQL: the first of `count` values of `seq` that are its own. */
+  reserve(count: number): number {
+    this.#seq += count;
+    return this.#seq - count;
+  }
+
+  counted(rows: number): void {
+    this.#rowCount += rows;
+    this.#controls.signal?.throwIfAborted();
+    this.#controls.onProgress?.(this.#rowCount);
+  }
+
+  note(text: string): void {
+    if (!this.part.notes.includes(text)) this.part.notes.push(text);
+  }
+
+  async *lines(path: string): AsyncGenerator<Line> {
+    for await (const batch of this.lineBatches(path)) yield* batch;
+  }
+
+  async *lineBatches(path: string): AsyncGenerator<Line[]> {
+    for await (const batch of lineBatches(path, this.settings.encoding)) {
+      // Reading blocks, so a signal's handler would otherwise wait for the whole file.
+      if (batch.length > 1000) await new Promise(setImmediate);
+      yield batch;
+    }
+  }
+
+  text(path: string): Promise<string> {
+    return readText(path, this.settings.encoding);
+  }
+
+  walk(top: string, skipped: readonly string[] = []): AsyncGenerator<Folder> {
+    return walk(top, [...this.excluded, ...skipped], (file, { message }) =>
+      this.add({ file, code: "unreadable-source", message }),
+    );
+  }
+
+  /** Reads one file among many. If it cannot be read, that is a rejected row and the import goes on. */
+  async tolerating(row: SourceRow, read: () => Promise<void>): Promise<void> {
+    try {
+      await read();
+    } catch (error) {
+      if (!(error instanceof DataError || typeof systemCode(error) === "string")) throw error;
+      const code = error instanceof EncodingError ? "wrong-encoding" : "unreadable-source";
+      this.add({ ...row, code, message: (error as Error).message });
+    }
+  }
+
+  async finish(): Promise<void> {
+    if (this.#written) await this.#rows.finish();
+    if (this.needs.files) await this.#files.finish();
+    this.counted(0);
+  }
+}

@@ -1,0 +1,46 @@
+import { constants, gunzipSync } from "node:zlib";
+import { listFolder, readBytes } from "../storage/files.ts";
+import { childPath } from "../storage/paths.ts";
+import type { Entry, EntryKind } from "../storage/store.ts";
+import { baseName, isJunk } from "./file-names.ts";
+import type { Source } from "./importer.ts";
+import { decoderFor, isGzip, splitLines, withoutMark } from "./text-file.ts";
+
+const HEAD_BYTES = 1 << 15;
+
+export async function entriesOf(folder: string): Promise<Entry[]> {
+  return (await listFolder(folder)).filter((entry) => !isJunk(entry.name));
+}
+
+function gunzipStart(bytes: Buffer): Buffer {
+  try {
+    return gunzipSync(bytes, { finishFlush: constants.Z_SYNC_FLUSH }).subarray(0, HEAD_BYTES);
+  } catch {
+    return Buffer.alloc(0);
+  }
+}
+
+export async function openSource(path: string, kind: EntryKind, encoding?: string): Promise<Source> {
+  const name = baseName(path);
+  if (kind === "folder") return { path, name, isFolder: true, entries: await entriesOf(path), head: "" };
+  const stored = await readBytes(path, HEAD_BYTES);
+  const bytes = isGzip(stored) ? gunzipStart(stored) : stored;
+  const head = withoutMark((await decoderFor(bytes, encoding)).write(bytes));
+  return { path, name, isFolder: false, entries: [], head };
+}
+
+/** The path of a folder's entry, in whatever letter case it was saved. */
+export function entryPath(folder: Pick<Source, "path" | "entries">, name: string, kind: EntryKind): string | undefined {
+  const entry = folder.entries.find(
+    (entry) =>
+      entry.kind === kind && entry.name.length === name.length && entry.name.toLowerCase() === name.toLowerCase(),
+  );
+  return entry && childPath(folder.path, entry.name);
+}
+
+/** The first lines of a file that are not blank. The last may be cut short. */
+export function headLines(source: Source): string[] {
+  return splitLines(source.head)
+    .slice(0, 50)
+    .map((line) => line.text);
+}

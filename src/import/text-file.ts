@@ -1,0 +1,137 @@
+import { pipeline, type Readable } from "node:stream";
+import { StringDecoder } from "node:string_decoder";
+import { createGunzip } from "node:zlib";
+import { DataError, systemCode, UsageError } from "../base/errors.ts";
+import { readBytes, streamFile } from "../storage/files.ts";
+import type { Line } from "./importer.ts";
+
+const MAX_LINE_CHARACTERS = 1 << 26;
+const MAX_WHOLE_FILE_BYTES = 1 << 27;
+const BYTE_ORDER_MARKS: Readonly<Record<string, string>> = { efbb: "utf8", fffe: "utf16le", feff: "utf16be" };
+
+interface Decoder {
+  write(bytes: Buffer): string;
+  end(): string | undefined;
+}
+
+/** A byte order mark outranks `encoding`. */
+export async function decoderFor(start: Buffer, encoding = "utf8"): Promise<Decoder> {
+  const name = BYTE_ORDER_MARKS[start.toString("hex", 0, 2)] ?? encoding;
+  return name === "utf8" ? new StringDecoder() : (await import("iconv-lite")).default.getDecoder(name);
+}
+
+export async function checkEncodingName(encoding: string): Promise<void> {
+  if ((await import("iconv-lite")).default.encodingExists(encoding)) return;
+  throw new UsageError(`"${encoding}" is not an encoding.`, "Use a name such as gb18030, big5 or windows-1252.");
+}
+
+/** A few damaged lines are rejected one by one. Where they are the rule, the lines that did decode are suspect too. */
+function refuseWrongEncoding(path: string, text: string, encoding = "UTF-8"): void {
+  if (!text.includes("\ufffd") && !text.includes("\0")) return;
+  const lines = text.split(/[\r\n]+/).filter(Boolean);
+  const damaged = lines.filter((line) => line.includes("\ufffd") || line.split("\0").length > line.length / 4 + 2);
+  const decoded = lines.filter((line) => /\P{ASCII}/u.test(line) && !line.includes("\ufffd")).length;
+  if (damaged.length * 2 <= lines.length && (decoded === 0 || damaged.length <= decoded)) return;
+  throw wrongEncoding(path, encoding);
+}
+
+export class EncodingError extends DataError {}
+
+export function wrongEncoding(path: string, encoding = "UTF-8"): EncodingError {
+  return new EncodingError(
+    `${path} is not ${encoding} text.`,
+    "Name its encoding with --encoding (such as gb18030, windows-1252 or utf-16le), or save it as UTF-8.",
+  );
+}
+
+/** A file's bytes, gunzipped where it is compressed. */
+export async function streamUnpacked(path: string): Promise<Readable> {
+  if (!isGzip(await readBytes(path, 2))) return streamFile(path);
+  // A failure of either stream reaches whoever reads the last one.
+  return pipeline(streamFile(path), createGunzip({ chunkSize: 1 << 20 }), () => {});
+}
+
+export function isGzip(start: Uint8Array): boolean {
+  return start[0] === 0x1f && start[1] === 0x8b;
+}
+
+export async function* textChunks(path: string, encoding?: string): AsyncGenerator<string> {
+  let decoder: Decoder | undefined;
+  try {
+    for await (const bytes of await streamUnpacked(path)) {
+      if (decoder) {
+        yield decoder.write(bytes);
+        continue;
+      }
+      decoder = await decoderFor(bytes, encoding);
+      const text = withoutMark(decoder.write(bytes));
+      refuseWrongEncoding(path, text, encoding);
+      yield text;
+    }
+  } catch (error) {
+    if (!systemCode(error)?.startsWith("Z_")) throw error;
+    throw new DataError(`${path} is cut short or damaged.`, "Copy or download it again.");
+  }
+  yield decoder?.end() ?? "";
+}
+
+export function withoutMark(text: string): string {
+  return text.startsWith("\ufeff") ? text.slice(1) : text;
+}
+
+/** A carriage return ends a line only in a file without line feeds; elsewhere it is part of the text. */
+function lineEndOf(text: string): string {
+  return text.includes("\r") && !text.trimEnd().includes("\n") && !text.endsWith("\r\n") ? "\r" : "\n";
+}
+
+function numbered(texts: readonly string[], firstLine: number): Line[] {
+  const lines: Line[] = [];
+  for (let index = 0; index < texts.length; index++) {
+    // Files that were joined with `cat` have a byte order mark on later lines too.
+    let text = withoutMark(texts[index] as string);
+    while (text.endsWith("\r")) text = text.slice(0, -1);
+    if (text.trim() !== "") lines.push({ text, line: firstLine + index });
+  }
+  return lines;
+}
+
+export function splitLines(text: string): Line[] {
+  return numbered(text.split(lineEndOf(text)), 1);
+}
+
+/** Streams the lines that are not blank, many at a time. */
+export async function* lineBatches(path: string, encoding?: string): AsyncGenerator<Line[]> {
+  let lineEnd: string | undefined;
+  let unfinished = "";
+  let line = 1;
+  for await (const chunk of textChunks(path, encoding)) {
+    lineEnd ??= lineEndOf(chunk);
+    const texts = chunk.split(lineEnd);
+    texts[0] = unfinished + texts[0];
+    unfinished = texts.pop() as string;
+    if (unfinished.length > MAX_LINE_CHARACTERS) {
+      throw new DataError(`Line ${line} of ${path} is over 64 MB long.`, "Put each utterance on a line of its own.");
+    }
+    yield numbered(texts, line);
+    line += texts.length;
+  }
+  yield numbered([unfinished], line);
+}
+
+/** For transcripts and other files that belong to one recording or speaker. */
+export async function readText(path: string, encoding?: string): Promise<string> {
+  const bytes = await readBytes(path, MAX_WHOLE_FILE_BYTES);
+  if (bytes.length === MAX_WHOLE_FILE_BYTES) {
+    throw new DataError(`${path} is over 128 MB, too large for its kind.`, "Check that it is the right file.");
+  }
+  const decoder = await decoderFor(bytes, encoding);
+  const text = withoutMark(decoder.write(bytes) + (decoder.end() ?? ""));
+  refuseWrongEncoding(path, text, encoding);
+  return text;
+}
+
+/** The first word of a line, and the rest. */
+export function keyAndValue(text: string): [string, string] {
+  const match = /^[ \t]*([^ \t\u3000]*)[ \t\u3000]*/.exec(text) as RegExpExecArray;
+  return [match[1] as string, text.slice(match[0].length)];
+}
