@@ -1,3 +1,44 @@
 import type { CodeTable } from "./code-info.ts";
 
-export const targetCodes = {} as const satisfies CodeTable;
+export const targetCodes = {
+  "too-long-for-trainer": {
+    severity: "warning",
+    meaning: "longer than a trainer's default limit",
+    hint: "Raise the trainer's setting, or leave these out with --max-duration.",
+  },
+  "too-short-for-trainer": {
+    severity: "warning",
+    meaning: "shorter than a trainer's default limit",
+    hint: "Lower the trainer's setting, or leave these out with --min-duration.",
+  },
+  "too-many-tokens": {
+    severity: "warning",
+    meaning: "more tokens than a trainer's default limit",
+    hint: "Raise the trainer's setting, or choose larger units with --units.",
+  },
+  "too-few-tokens": {
+    severity: "warning",
+    meaning: "fewer tokens than a trainer's default limit",
+    hint: "Transcribe the audio, or use it for decoding only.",
+  },
+  "label-longer-than-frames": {
+    severity: "warning",
+    meaning: "too few frames for CTC to align the label",
+    hint: "Check that the text belongs to the audio, or choose larger units with --units.",
+  },
+  "unknown-tokens": {
+    severity: "warning",
+    meaning: "the label has tokens outside the vocabulary",
+    hint: "Normalise the text with --text, lower --min-count, or give a --vocab that has them.",
+  },
+  "path-unusable-by-trainer": {
+    severity: "warning",
+    meaning: "a trainer cannot open a path in the output folder",
+    hint: "Give --relative, or an --out whose path has only letters, digits, dots, dashes and underscores.",
+  },
+  "label-adapted": {
+    severity: "note",
+    meaning: "the label has characters that a target's files cannot hold, and is written there in another form",
+    hint: "The unchanged text is in corpus.parquet.",
+  },
+} as const satisfies CodeTable;

@@ -2,6 +2,7 @@ import type { AudioFormat } from "../audio/audio-types.ts";
 import type { Catalogue } from "../corpus/catalogue.ts";
 import type { FeatureSpec, FeatureSums } from "../features/feature-spec.ts";
 import type { TargetSettings } from "../options/target-options.ts";
+import type { TextSettings } from "../options/text-options.ts";
 
 /** What a trainer can load. Audio that does not fit is copied, one 16-bit file for each utterance. */
 export interface AudioNeeds {
@@ -38,10 +39,17 @@ export interface PackFormat {
   readonly settings?: unknown;
 }
 
+export interface ExportSettings extends TargetSettings, TextSettings {
+  readonly seed: number;
+  readonly headersOnly: boolean;
+  /** `--rate`, where the user gave it. */
+  readonly rate?: number | "keep" | undefined;
+}
+
 /** The pipeline's side of exporting one target. Paths are relative to the output folder, with `/` between parts. */
 export interface ExportRun {
   readonly catalogue: Catalogue;
-  readonly settings: TargetSettings & { readonly seed: number; readonly headersOnly: boolean };
+  readonly settings: ExportSettings;
   /**
    * A view of the kept utterances, in no order, with their audio as this target loads it:
    *
@@ -51,6 +59,7 @@ export interface ExportRun {
    * - `audio`, `format`, `sample_rate`, `channels`, `start_sample`, `num_samples`, `duration`.
    * - `recording`, `recording_samples`: a name for `audio`, one to one, and its length. `whole`: the span covers it.
    * - `audio_offset`, `audio_bytes`: the range of `audio` that holds the encoded file.
+   * - `audio_hash`: a hash of the samples, NULL under `--headers-only`. `audio_version`: changes with the file.
    * - `words`: a JSON array of `[word, start, end]` in seconds from the start of the utterance, or NULL.
    * - With stored features: `features_path`, `features_offset`, `features_bytes`, `features_frames`.
    */
@@ -70,4 +79,12 @@ export interface ExportRun {
    * `position` and `member` (JSON text). Returns the name of a table of `path`, `bytes` and `sha256`.
    */
   pack(format: PackFormat, query: string): Promise<string>;
+  /**
+   * Has workers copy encoded audio as it is. `query` gives `path`, the output, with `audio`, `audio_offset`,
+   * `audio_bytes` and `audio_version`. A path is given once in a run.
+   */
+  place(query: string): Promise<void>;
 }
+
+/** What `check` knows: enough to predict a target's report, with nowhere to write. */
+export type AssessRun = Pick<ExportRun, "catalogue" | "settings" | "utterances">;

@@ -1,0 +1,26 @@
+import { DataError } from "../../base/errors.ts";
+import { openFile } from "../../storage/files.ts";
+
+const CHUNK_BYTES = 4 << 20;
+
+/** Bytes that are copied into a pack as they are. Further keys, such as a version, serve the pipeline's cache. */
+export interface FileRange {
+  readonly path: string;
+  readonly offset: number;
+  readonly bytes: number;
+}
+
+export async function* chunksOf({ path, offset, bytes }: FileRange, chunkBytes = CHUNK_BYTES): AsyncGenerator<Buffer> {
+  const source = await openFile(path);
+  try {
+    for (let done = 0; done < bytes; done += chunkBytes) {
+      const chunk = Buffer.allocUnsafe(Math.min(chunkBytes, bytes - done));
+      if ((await source.read(chunk, offset + done)) < chunk.length) {
+        throw new DataError(`${path} became shorter during the run`, "Run again once nothing is writing to it.");
+      }
+      yield chunk;
+    }
+  } finally {
+    source.close();
+  }
+}

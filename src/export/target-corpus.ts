@@ -1,0 +1,120 @@
+import type { Catalogue } from "../corpus/catalogue.ts";
+import type { SplitRole } from "../corpus/split-role.ts";
+import { literal } from "../corpus/sql.ts";
+import type { AssessRun, ExportSettings } from "./export-run.ts";
+import { adapted, breaks } from "./label-rules.ts";
+import { createRenames, mayBreak, plainFileName, renamed } from "./names.ts";
+import type { Target } from "./target.ts";
+import { listVocabulary, type Vocabulary } from "./vocabulary.ts";
+
+export interface Split {
+  /** Safe as a file name. */
+  readonly name: string;
+  readonly role: SplitRole;
+  readonly utterances: number;
+  readonly seconds: number;
+  /** A table expression for its rows, in the corpus's order. */
+  readonly rows: string;
+}
+
+/** The kept utterances in a form that one target can hold. */
+export interface TargetCorpus {
+  readonly catalogue: Catalogue;
+  readonly settings: ExportSettings;
+  /**
+   * A table in the target's order, which a query without a join or a grouping keeps. It has the usual columns of
+   * `ExportRun.utterances`, those that the target asks for and, with a vocabulary, `token_count`.
+   */
+  readonly rows: string;
+  /** In byte order. */
+  readonly splits: readonly Split[];
+  readonly vocabulary: Vocabulary | undefined;
+  /** The rate of all the audio, where it has just one. */
+  readonly sampleRate: number | undefined;
+  /** For `id`, `speaker`, `split` or `recording`: a query of `original` and `name`, where any was rewritten. */
+  readonly renames: Map<string, string>;
+  /** How many labels the target's rule changed. */
+  readonly adaptedLabels: number;
+  /** Sentences for the summary. */
+  readonly notes: string[];
+}
+
+const ROWS = "export_rows";
+const USUAL_COLUMNS = `seq, id, split, role, speaker, gender, language, audio, format, sample_rate, channels,
+  start_sample, num_samples, duration, recording, recording_samples, whole`;
+
+interface SplitSurvey extends Omit<Split, "rows"> {
+  readonly lowestRate: number;
+  readonly highestRate: number;
+  readonly id: number;
+  readonly speaker: number;
+  readonly labels: number;
+}
+
+/** One pass tells which of the costlier steps are needed at all. */
+function survey({ catalogue, utterances }: AssessRun, { ids, speakers, labels }: Target): Promise<SplitSurvey[]> {
+  const count = (condition: string | undefined): string => (condition ? `count(*) FILTER (${condition})` : "0");
+  return catalogue.all(`SELECT split AS name, min(role) AS role, count(*) AS utterances, ${TOTAL_SECONDS} AS seconds,
+      min(sample_rate) AS lowestRate, max(sample_rate) AS highestRate,
+      ${count(ids && mayBreak(ids, "id"))} AS id, ${count(speakers && mayBreak(speakers, "speaker"))} AS speaker,
+      ${count(labels && breaks(labels, "text"))} AS labels
+    FROM ${utterances} GROUP BY split ORDER BY split`);
+}
+
+/** SQL: the sum of `duration`. Whole microseconds add up alike in any order. */
+export const TOTAL_SECONDS = "coalesce(sum((duration * 1e6)::BIGINT), 0)::DOUBLE / 1e6";
+
+async function rewriteNames(run: AssessRun, target: Target, found: readonly SplitSurvey[]) {
+  const taken = target.takenNames ?? [];
+  const usualSplit = (name: string): boolean => /^(train|dev|test)[a-z\d_-]{0,50}$/.test(name);
+  const rules = {
+    id: found.some((split) => split.id > 0) && target.ids,
+    speaker: found.some((split) => split.speaker > 0) && target.speakers,
+    split: !found.every(({ name }) => usualSplit(name) && !taken.includes(name)) && plainFileName(...taken),
+  };
+  const renames = new Map<string, string>();
+  let rows = run.utterances;
+  for (const [column, rule] of Object.entries(rules)) {
+    const table = `export_${column}_renames`;
+    if (!rule || (await createRenames(run.catalogue, table, run.utterances, column, rule)) === 0) continue;
+    renames.set(column, `FROM ${table}`);
+    rows = renamed(rows, column, table);
+  }
+  return { rows, renames };
+}
+
+async function makeVocabulary(run: AssessRun, target: Target, text: string): Promise<Vocabulary | undefined> {
+  if (!target.vocabulary) return undefined;
+  const { tokenise } = await import("../text/vocabulary/tokenise.ts");
+  const query = `SELECT seq, id, ${text} AS text, pooled, row_number() OVER (ORDER BY seq) AS "position"
+    FROM ${run.utterances}`;
+  const tokenised = await tokenise(run.catalogue, query, target.vocabulary, run.settings);
+  return listVocabulary(run.catalogue, tokenised, target.vocabulary);
+}
+
+export async function loadCorpus(run: AssessRun, target: Target): Promise<TargetCorpus> {
+  const { catalogue, settings } = run;
+  const found = await survey(run, target);
+  const { rows, renames } = await rewriteNames(run, target, found);
+  const adaptedLabels = found.reduce((total, split) => total + split.labels, 0);
+  const text = target.labels && adaptedLabels > 0 ? adapted(target.labels, "text") : "text";
+  const vocabulary = await makeVocabulary(run, target, text);
+
+  const columns = [USUAL_COLUMNS, ...(target.columns ?? [])].join(", ");
+  const labelled = vocabulary
+    ? `SELECT ${columns}, label AS text, token_count FROM ${rows}
+      JOIN (SELECT seq, text AS label, len(tokens) AS token_count FROM ${vocabulary.tokens}) USING (seq)`
+    : `SELECT ${columns}, ${text} AS text FROM ${rows}`;
+  await catalogue.run(`CREATE OR REPLACE TABLE ${ROWS} AS ${labelled} ORDER BY ${target.keepsOrder ? "seq" : "id"}`);
+
+  const splitRenames = renames.get("split");
+  const newNames = splitRenames ? await catalogue.all<{ original: string; name: string }>(splitRenames) : [];
+  const splits = found.map(({ name: original, role, utterances, seconds }) => {
+    const name = newNames.find((rename) => rename.original === original)?.name ?? original;
+    return { name, role, utterances, seconds, rows: `(FROM ${ROWS} WHERE split = ${literal(name)})` };
+  });
+  const rates = new Set(found.flatMap((split) => [split.lowestRate, split.highestRate]));
+  const sampleRate = rates.size === 1 ? [...rates][0] : undefined;
+  const notes = vocabulary?.added.length ? [`${vocabulary.added.join(", ")} added after the given tokens.`] : [];
+  return { catalogue, settings, rows: ROWS, splits, vocabulary, sampleRate, renames, adaptedLabels, notes };
+}

@@ -1,0 +1,77 @@
+import { literal } from "../../corpus/sql.ts";
+import { jsonLine } from "../json-line.ts";
+import { ONE_LINE } from "../label-rules.ts";
+import { ctcLimit, longerThan, unknownTokens } from "../limits.ts";
+import { npz } from "../npz.ts";
+import { command } from "../readme.ts";
+import { moments } from "../statistics.ts";
+import type { Target } from "../target.ts";
+import type { TargetOutput } from "../target-output.ts";
+
+export const PADDLE_LEVEL_DB = -20;
+
+/** These trainers give each character of a label an id, so a line with a count is the same for all of them. */
+export const COUNTED_TOKEN = "token || chr(9) || if(special, -1, count)";
+
+/** Writes a manifest for each split, and the two that the trainer opens by default whatever the splits are called. */
+export async function writeManifests(output: TargetOutput): Promise<void> {
+  const line = (text: string): string => jsonLine({ audio_filepath: output.audioPath(), duration: "duration", text });
+  const { splits, rows, run } = output;
+  for (const split of splits) await output.lines(`manifest.${split.name}`, line("text"), split.rows);
+  const roles = splits.map(({ role }) => role);
+  const standIns = { train: "train", test: roles.includes("test") ? "test" : "dev" } as const;
+  for (const [name, role] of Object.entries(standIns)) {
+    if (splits.some((split) => split.name === name)) continue;
+    const count = await output.lines(`manifest.${name}`, line("text"), `${rows} WHERE role = ${literal(role)}`);
+    if (count === 0) output.notes.push(`manifest.${name} is empty, because the corpus has no ${name} split.`);
+  }
+  if (run.noise) await output.lines("manifest.noise", line("''"), `${run.noise} ORDER BY id`);
+}
+
+export const deepspeech: Target = {
+  needs: () => ({
+    audio: { rate: 16000, formats: ["wav16", "flac16"], segments: false },
+    statistics: { kind: "log-spectrum", levelDb: PADDLE_LEVEL_DB },
+  }),
+  keepsOrder: true,
+  labels: ONE_LINE,
+  takenNames: ["noise"],
+  vocabulary: {
+    units: "char",
+    spaceToken: " ",
+    minCount: 2,
+    first: ["<blank>"],
+    last: [],
+    order: "count",
+    required: [],
+  },
+  limits: (corpus) => [
+    longerThan(20, "--max_duration"),
+    ctcLimit(corpus, "((num_samples // (sample_rate // 100) - 2) // 3 + 1)", "the convolutions' stride of 3"),
+    unknownTokens(corpus, "--vocab_path", "they vanish from the label"),
+  ],
+  async write(output) {
+    await writeManifests(output);
+    await output.tokens("zh_vocab.txt", COUNTED_TOKEN);
+    await output.statistics("mean_std.npz", (sums) => {
+      const { mean, deviation } = moments(sums);
+      const shape = [mean.length, 1];
+      return npz({
+        mean: { shape, values: Float64Array.from(mean) },
+        std: { shape, values: Float64Array.from(deviation) },
+      });
+    });
+    output.readme(
+      "Data for PaddlePaddle-DeepSpeech",
+      "For the versions from before September 2024, which read `mean_std.npz`.",
+      command(
+        "python train.py",
+        ["--train_manifest=", output.path("manifest.train")],
+        ["--test_manifest=", output.path("manifest.test")],
+        ["--vocab_path=", output.path("zh_vocab.txt")],
+        ["--mean_std_path=", output.path("mean_std.npz")],
+      ),
+      output.run.noise && "To mix in noise, set `noise_manifest_path` in `conf/augmentation.json` to `manifest.noise`.",
+    );
+  },
+};

@@ -1,0 +1,71 @@
+import type { Catalogue } from "../corpus/catalogue.ts";
+import { literal, literalList } from "../corpus/sql.ts";
+import type { Tokenised, TokenStyle } from "../text/vocabulary/tokenise.ts";
+import type { VocabularyReport } from "./target.ts";
+
+/** How a trainer lists its tokens. */
+export interface VocabularyForm extends TokenStyle {
+  /** Special tokens before and after those of the corpus. */
+  readonly first: readonly string[];
+  readonly last: readonly string[];
+  /** By falling count, ties by first appearance, or by code point. */
+  readonly order: "count" | "token";
+  /** Special tokens without which the trainer fails. They are added after a given list that lacks them. */
+  readonly required: readonly string[];
+}
+
+export interface Vocabulary extends Tokenised {
+  /** A table `(id, token, count, special)` in order of id, with no gaps. */
+  readonly list: string;
+  readonly report: VocabularyReport;
+  /** Special tokens that a given list lacked. */
+  readonly added: readonly string[];
+}
+
+const LIST = "export_vocabulary";
+const UNKNOWN_SHOWN = 10;
+
+function ownList(vocabulary: string, { first, last, order }: VocabularyForm): string {
+  const specials = (tokens: readonly string[], part: number): string =>
+    `SELECT ${part} AS part, token, 0 AS count, place
+    FROM unnest(${literalList(tokens)}::VARCHAR[]) WITH ORDINALITY AS specials(token, place)`;
+  return `SELECT row_number() OVER (ORDER BY part, ${order === "count" ? "count DESC, " : ""}place, token) - 1 AS id,
+      token, count, part <> 1 AS special
+    FROM (${specials(first, 0)} UNION ALL ${specials(last, 2)} UNION ALL
+      SELECT 1, token, count, ${order === "count" ? "first_seen" : "0"} FROM ${vocabulary}
+      WHERE NOT list_contains(${literalList([...first, ...last])}, token))`;
+}
+
+/** Most lists give a token the number of its line, so a gap in the given ids needs a filler. */
+function givenList(vocabulary: string, { first, last }: VocabularyForm, added: readonly string[]): string {
+  const size = `(SELECT max(given_id) + 1 FROM ${vocabulary})`;
+  return `SELECT id, coalesce(token, '<unused_' || id || '>') AS token, coalesce(count, 0) AS count,
+      coalesce(list_contains(${literalList([...first, ...last])}, token), true) AS special
+    FROM (SELECT unnest(range(${size})) AS id) LEFT JOIN ${vocabulary} ON id = given_id
+    ${added.map((token, index) => `UNION ALL SELECT ${size} + ${index}, ${literal(token)}, 0, true`).join(" ")}`;
+}
+
+async function lackedTokens(catalogue: Catalogue, vocabulary: string, tokens: readonly string[]): Promise<string[]> {
+  const found = await catalogue.all<{ token: string }>(
+    `SELECT token FROM ${vocabulary} WHERE list_contains(${literalList(tokens)}::VARCHAR[], token)`,
+  );
+  return tokens.filter((token) => !found.some((row) => row.token === token));
+}
+
+/** Numbers the tokens as the trainer does. */
+export async function listVocabulary(
+  catalogue: Catalogue,
+  tokenised: Tokenised,
+  form: VocabularyForm,
+): Promise<Vocabulary> {
+  const { vocabulary, given, units, coverage } = tokenised;
+  const added = given ? await lackedTokens(catalogue, vocabulary, form.required) : [];
+  const list = given ? givenList(vocabulary, form, added) : ownList(vocabulary, form);
+  await catalogue.run(`CREATE OR REPLACE TABLE ${LIST} AS FROM (${list}) ORDER BY id`);
+  const { size } = await catalogue.one<{ size: number }>(`SELECT count(*) AS size FROM ${LIST}`);
+  const unknown = await catalogue.all<VocabularyReport["unknown"][number]>(
+    `SELECT token, count, examples FROM ${tokenised.unknown} ORDER BY count DESC, token LIMIT ${UNKNOWN_SHOWN}`,
+  );
+  const report = { units, size, given, tokens: coverage.tokens, unknownTokens: coverage.unknownTokens, unknown };
+  return { ...tokenised, list: LIST, added, report };
+}
