@@ -4,7 +4,6 @@ import { literal } from "../../corpus/sql.ts";
 import { HAN, HAN_TEXT } from "../scripts.ts";
 import { createSegmenter } from "./segment.ts";
 import { bpeModel, type PieceModel, WORD_START } from "./sentencepiece-model.ts";
-import { matches } from "./text-sql.ts";
 import { BpeTrainer, type WordCount } from "./train-bpe.ts";
 
 /** Han characters come on top of this. */
@@ -12,7 +11,9 @@ const DEFAULT_PIECES = 5000;
 /** Rarer words hardly move the counts of pairs, and would take memory without end. */
 const TRAINING_WORDS = 500_000;
 // A piece is made of letters or of digits. Han characters and symbols stay single, so no piece can spell `<unk>`.
-const STRETCH = `[${HAN}]+|${WORD_START}?(?:(?:[^\\PL${HAN}]|[\\pM'’\u200c\u200d]){1,100}|[^\\PN${HAN}]{1,100})`;
+const STRETCH = `${WORD_START}?(?:(?:[^\\PL${HAN}]|[\\pM'’\u200c\u200d])+|[^\\PN${HAN}]+)`;
+/** Every merge walks through each word that it touches, so a longer word counts by its start alone. */
+const LONGEST_WORD = 200;
 const han = new RegExp(`[${HAN_TEXT}]`, "u");
 
 /** Learns from the pooled rows of the table `texts`. */
@@ -34,9 +35,9 @@ export async function trainModel(
   characters.splice(size);
 
   const trainer = new BpeTrainer(characters);
-  const stretches = `SELECT word, sum(count)::BIGINT AS count
-    FROM (SELECT unnest(regexp_extract_all(word, ${literal(STRETCH)})) AS word, count FROM ${words})
-    WHERE NOT ${matches("word", `^[${HAN}]`)} GROUP BY word ORDER BY count DESC, word LIMIT ${TRAINING_WORDS}`;
+  const stretches = `SELECT left(stretch, ${LONGEST_WORD}) AS word, sum(count)::BIGINT AS count
+    FROM (SELECT unnest(regexp_extract_all(word, ${literal(STRETCH)})) AS stretch, count FROM ${words})
+    GROUP BY ALL ORDER BY count DESC, word LIMIT ${TRAINING_WORDS}`;
   for await (const batch of catalogue.batches<WordCount>(stretches)) for (const word of batch) trainer.add(word);
   await catalogue.run(`DROP TABLE ${words}`);
   return bpeModel([...trainer.learn(size - characters.length, Math.max(2, limits.minCount)), ...characters]);

@@ -1,4 +1,3 @@
-import iconv from "iconv-lite";
 import { systemCode, UsageError } from "../../base/errors.ts";
 import { readBytes } from "../../storage/files.ts";
 import { ALGORITHM, looksLikeModel, type PieceModel, parseModel } from "./sentencepiece-model.ts";
@@ -93,7 +92,7 @@ function parse(bytes: Buffer): GivenVocabulary {
     const entries = parsed.pieces.map(({ text }, id) => ({ token: text, id, place: `piece ${id}` }));
     return { tokens: distinct(entries), model: { parsed, bytes } };
   }
-  const text = iconv.decode(bytes, "utf8", { fatal: true });
+  const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   return { tokens: distinct(/^\s*[[{]\s*["\]}]\s*\S/.test(text) ? fromJson(text) : fromLines(text)) };
 }
 

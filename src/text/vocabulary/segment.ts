@@ -3,6 +3,9 @@ import { escapePattern } from "../steps/step.ts";
 import { ALGORITHM, PIECE_TYPE, type PieceModel, WORD_START } from "./sentencepiece-model.ts";
 
 const REMEMBERED_WORDS = 500_000;
+/** Longer ones are sentences of a script without spaces, and seldom come again. */
+const LONGEST_REMEMBERED = 32;
+const SPACE = 0x20;
 /** SentencePiece scores an unknown character this far below the rarest piece. */
 const UNKNOWN_PENALTY = 10;
 
@@ -71,16 +74,25 @@ function bytePieces(character: string): string[] {
   return [...Buffer.from(character)].map((byte) => `<0x${byte.toString(16).toUpperCase().padStart(2, "0")}>`);
 }
 
-function wordSplitter(model: PieceModel): Splitter {
-  const ofType = (type: number): PieceModel["pieces"] => model.pieces.filter((piece) => piece.type === type);
-  const scores = new Map(ofType(PIECE_TYPE.normal).map(({ text, score }) => [text, score]));
-  const split = model.algorithm === ALGORITHM.bpe ? byMerging(scores) : byLikelihood(scores);
-  const hasBytes = ofType(PIECE_TYPE.byte).length > 0;
-  const fixed = ofType(PIECE_TYPE.userDefined).map(({ text }) => text);
-  fixed.sort((left, right) => right.length - left.length);
-  const fixedPiece = new RegExp(`(${fixed.map(escapePattern).join("|") || "[]"})`);
+function ofType(model: PieceModel, type: number): PieceModel["pieces"] {
+  return model.pieces.filter((piece) => piece.type === type);
+}
 
-  const withUnknowns = (part: string): string[] => {
+/** Passes the parts between a model's user-defined pieces through `change`. Those pieces are never altered or cut. */
+function aroundFixed(model: PieceModel, change: Splitter): Splitter {
+  const fixed = ofType(model, PIECE_TYPE.userDefined).map(({ text }) => text);
+  if (fixed.length === 0) return change;
+  fixed.sort((left, right) => right.length - left.length);
+  const fixedPiece = new RegExp(`(${fixed.map(escapePattern).join("|")})`);
+  return (text) => text.split(fixedPiece).flatMap((part, index) => (index % 2 === 1 ? [part] : change(part)));
+}
+
+function wordSplitter(model: PieceModel): Splitter {
+  const scores = new Map(ofType(model, PIECE_TYPE.normal).map(({ text, score }) => [text, score]));
+  const split = model.algorithm === ALGORITHM.bpe ? byMerging(scores) : byLikelihood(scores);
+  const hasBytes = ofType(model, PIECE_TYPE.byte).length > 0;
+
+  return aroundFixed(model, (part) => {
     const pieces: string[] = [];
     let afterUnknown = false;
     for (const piece of split(part)) {
@@ -91,26 +103,58 @@ function wordSplitter(model: PieceModel): Splitter {
       afterUnknown = !known;
     }
     return pieces;
+  });
+}
+
+/** By code unit: the piece, after a space, of each character that is a piece and part of no other. */
+function loneCharacters(model: PieceModel): (string | undefined)[] {
+  const lone = new Array<string | undefined>(0x10000).fill(undefined);
+  for (const { text } of ofType(model, PIECE_TYPE.normal)) if (text.length === 1) lone[text.charCodeAt(0)] = ` ${text}`;
+  for (const { text } of model.pieces) {
+    if (text.length > 1) for (let at = 0; at < text.length; at++) lone[text.charCodeAt(at)] = undefined;
+  }
+  return lone;
+}
+
+function normaliser(model: PieceModel): (text: string) => string {
+  const { normalise } = model;
+  if (!normalise) return (text) => text;
+  const parts = aroundFixed(model, (part) => [normalise(part)]);
+  return (given) => {
+    const text = parts(given).join("");
+    return text === given ? given : text.replace(/ +/g, " ").replace(/^ | $/g, "");
   };
-  return (word) => word.split(fixedPiece).flatMap((part, index) => (index % 2 === 1 ? [part] : withUnknowns(part)));
 }
 
 /** Segments as SentencePiece does. Takes a text with single spaces, and gives its pieces with spaces between. */
 export function createSegmenter(model: PieceModel): (text: string) => string {
-  const split = wordSplitter(model);
-  const remembered = new Map<string, string>();
-  const piecesOf = (word: string): string => {
-    let pieces = remembered.get(word);
+  const [normalised, split, lone] = [normaliser(model), wordSplitter(model), loneCharacters(model)];
+  const remembered = [new Map<string, string>(), new Map<string, string>()] as const;
+  const piecesOf = (stretch: string, startsWord: boolean): string => {
+    const known = remembered[startsWord ? 1 : 0];
+    let pieces = known.get(stretch);
     if (pieces === undefined) {
-      pieces = split(WORD_START + word).join(" ");
-      if (remembered.size < REMEMBERED_WORDS) remembered.set(word, pieces);
+      pieces = ["", ...split(startsWord ? WORD_START + stretch : stretch)].join(" ");
+      if (stretch.length <= LONGEST_REMEMBERED && known.size < REMEMBERED_WORDS) known.set(stretch, pieces);
     }
     return pieces;
   };
   return (given) => {
-    let text = model.normalisation === "identity" ? given : given.normalize("NFKC");
-    if (model.normalisation.endsWith("_cf")) text = text.toLowerCase();
-    const words = text.split(" ").filter((word) => word !== "");
-    return words.map((word, at) => (at > 0 || model.marksFirstWord ? piecesOf(word) : split(word).join(" "))).join(" ");
+    const text = normalised(given);
+    if (text === "") return "";
+    // No piece crosses a space or a lone character, so the stretches between them are cut one by one.
+    let pieces = "";
+    let start = 0;
+    let startsWord = model.marksFirstWord;
+    for (let at = 0; at <= text.length; at++) {
+      const code = at < text.length ? text.charCodeAt(at) : SPACE;
+      const single = lone[code];
+      if (code !== SPACE && single === undefined) continue;
+      if (at > start || startsWord) pieces += piecesOf(text.slice(start, at), startsWord);
+      startsWord = code === SPACE;
+      if (!startsWord) pieces += single;
+      start = at + 1;
+    }
+    return pieces.slice(1);
   };
 }

@@ -1,4 +1,5 @@
 import { PbfReader, PbfWriter } from "pbf";
+import { characterMapper } from "./character-map.ts";
 
 /** Stands for the space before a word. */
 export const WORD_START = "▁";
@@ -30,8 +31,8 @@ export interface PieceModel {
   /** In order of id. */
   readonly pieces: readonly Piece[];
   readonly algorithm: number;
-  /** `identity`, or the name of a rule such as `nmt_nfkc`. */
-  readonly normalisation: string;
+  /** The model's own rules, such as NFKC. Ours has none. */
+  readonly normalise?: (text: string) => string;
   /** Whether the first word gets a `▁` like the others. */
   readonly marksFirstWord: boolean;
   /** Whether a space is only ever the start of a piece. */
@@ -50,14 +51,13 @@ export function bpeModel(learned: readonly string[]): PieceModel {
   return {
     pieces: [...RESERVED, ...learned.map((text, rank) => ({ text, score: 0 - rank, type: PIECE_TYPE.normal }))],
     algorithm: ALGORITHM.bpe,
-    normalisation: "identity",
     marksFirstWord: true,
     splitsAtSpaces: true,
   };
 }
 
 /** The file form of a `bpeModel`. */
-export function modelBytes({ pieces, algorithm, normalisation }: PieceModel): Uint8Array {
+export function modelBytes({ pieces, algorithm }: PieceModel): Uint8Array {
   const writer = new PbfWriter();
   const message = (field: number, write: () => void): void => writer.writeMessage(field, write, undefined);
   for (const { text, score, type } of pieces) {
@@ -75,7 +75,7 @@ export function modelBytes({ pieces, algorithm, normalisation }: PieceModel): Ui
     writer.writeVarintField(TRAINER.endId, 2);
     writer.writeStringField(TRAINER.endPiece, "<eos>");
   });
-  message(MODEL.normaliser, () => writer.writeStringField(NORMALISER.name, normalisation));
+  message(MODEL.normaliser, () => writer.writeStringField(NORMALISER.name, "identity"));
   return writer.finish();
 }
 
@@ -90,8 +90,8 @@ export function parseModel(bytes: Uint8Array): PieceModel {
   const message = (read: (field: number) => void): void => reader.readMessage(read, undefined);
   const pieces: Piece[] = [];
   let algorithm: number = ALGORITHM.unigram;
-  let rule: string | undefined;
-  let mapsCharacters = false;
+  let isWhole = false;
+  let characterMap: Uint8Array = new Uint8Array();
   let marksFirstWord = true;
   let splitsAtSpaces = true;
   reader.readFields((part) => {
@@ -110,14 +110,14 @@ export function parseModel(bytes: Uint8Array): PieceModel {
         else if (field === TRAINER.spaceAsSuffix && reader.readBoolean()) splitsAtSpaces = false;
       });
     } else if (part === MODEL.normaliser) {
-      rule = "";
+      isWhole = true;
       message((field) => {
-        if (field === NORMALISER.name) rule = reader.readString();
-        else if (field === NORMALISER.characterMap) mapsCharacters = reader.readBytes().length > 0;
+        if (field === NORMALISER.characterMap) characterMap = reader.readBytes();
         else if (field === NORMALISER.dummyPrefix) marksFirstWord = reader.readBoolean();
       });
     }
   }, undefined);
-  if (rule === undefined || reader.pos !== bytes.length) throw new Error("it is cut short");
-  return { pieces, algorithm, normalisation: mapsCharacters ? rule : "identity", marksFirstWord, splitsAtSpaces };
+  if (!isWhole || reader.pos !== bytes.length) throw new Error("it is cut short");
+  const normalise = characterMap.length > 0 ? characterMapper(characterMap) : undefined;
+  return { pieces, algorithm, normalise, marksFirstWord, splitsAtSpaces };
 }

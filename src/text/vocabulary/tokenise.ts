@@ -3,8 +3,9 @@ import { literal } from "../../corpus/sql.ts";
 import type { TextSettings } from "../../options/text-options.ts";
 import { UNSPACED } from "../scripts.ts";
 import { chooseUnits, type TokenStyle, type Units } from "./choose-units.ts";
+import { countCharacters, countTokens } from "./count-tokens.ts";
 import type { GivenVocabulary } from "./given-vocabulary.ts";
-import { matches, withoutHanSpaces, withPlainSpaces } from "./text-sql.ts";
+import { matches, withTidySpaces } from "./text-sql.ts";
 
 export type { TokenStyle, Units };
 export type VocabularySettings = Pick<TextSettings, "units" | "vocabSize" | "minCount" | "vocab">;
@@ -35,8 +36,6 @@ export interface Tokenised {
   };
 }
 
-/** More than any transcript has, so that a row's position and a token's place in it make one number. */
-const TOKENS_IN_A_ROW = 2 ** 28;
 const EXAMPLES = 3;
 
 const sharedWork = new WeakMap<Catalogue, Map<string, Promise<unknown>>>();
@@ -53,8 +52,7 @@ function shared<Result>(catalogue: Catalogue, key: unknown, make: (name: string)
 function textTable(catalogue: Catalogue, query: string, joinsHan: boolean): Promise<string> {
   return shared(catalogue, { query, joinsHan }, async (name) => {
     await catalogue.run(`CREATE TABLE ${name} AS
-      SELECT * REPLACE (${joinsHan ? withoutHanSpaces("text") : "text"} AS text)
-      FROM (SELECT seq, id, pooled, "position", coalesce(${withPlainSpaces("text")}, '') AS text FROM (${query}))`);
+      SELECT seq, id, pooled, "position", coalesce(${withTidySpaces("text", joinsHan)}, '') AS text FROM (${query})`);
     return name;
   });
 }
@@ -115,13 +113,25 @@ async function keepListed(
   return `SELECT token, coalesce(count, 0) AS count, place, id FROM ${name}_listed LEFT JOIN ${name}_counts USING (token)`;
 }
 
-async function findUnknown(catalogue: Catalogue, name: string): Promise<Tokenised["coverage"]> {
+/** A condition that spares most of the rows without an unknown token from being cut up again. */
+async function mayHaveUnknown(catalogue: Catalogue, name: string, units: Units): Promise<string> {
+  const { pooled, codes } = await catalogue.one<{ pooled: boolean | null; codes: string }>(`SELECT
+      bool_or(count > 0) AS pooled,
+      string_agg(printf('\\x{%x}', if(length(token) = 1, unicode(token), 32)), '') FILTER (${units === "char"}) AS codes
+    FROM ${name}_counts ANTI JOIN ${name}_vocabulary USING (token)`);
+  if (pooled === null) return "false";
+  if (!pooled) return "pooled IS NOT true";
+  return units === "char" ? matches("text", `[${codes}]`) : "true";
+}
+
+async function findUnknown(catalogue: Catalogue, name: string, units: Units): Promise<Tokenised["coverage"]> {
   const totals = await catalogue.one<{ tokens: number; unknownTokens: number }>(`SELECT
       coalesce(sum(everywhere), 0)::BIGINT AS tokens,
       coalesce(sum(everywhere) FILTER (first_seen IS NULL), 0)::BIGINT AS unknownTokens
     FROM ${name}_counts LEFT JOIN ${name}_vocabulary USING (token)`);
+  const suspect = await mayHaveUnknown(catalogue, name, units);
   await catalogue.run(`CREATE TABLE ${name}_misses AS SELECT seq, id, token, count(*) AS count
-      FROM (SELECT seq, id, unnest(tokens) AS token FROM ${name}_rows WHERE ${totals.unknownTokens > 0})
+      FROM (SELECT seq, id, unnest(tokens) AS token FROM ${name}_rows WHERE ${suspect})
       ANTI JOIN ${name}_vocabulary USING (token) GROUP BY ALL;
     CREATE TABLE ${name}_unknown AS
       SELECT token, sum(count)::BIGINT AS count, count(*) AS utterances, min(id, ${EXAMPLES}) AS examples
@@ -144,10 +154,8 @@ async function build(
   await catalogue.run(`CREATE VIEW ${name}_rows AS SELECT *, ${tokenList(units, plan.spaceToken)} AS tokens
       FROM ${texts} ${cut ? `JOIN ${name}_pieces USING (seq)` : ""};
     CREATE VIEW ${name}_tokens AS SELECT seq, text, tokens FROM ${name}_rows;
-    CREATE TABLE ${name}_counts AS SELECT token, count(*) AS everywhere, count(start) AS count, min(start + place) AS place
-      FROM (SELECT if(pooled, "position"::BIGINT * ${TOKENS_IN_A_ROW}, NULL) AS start,
-        unnest(tokens) AS token, generate_subscripts(tokens, 1) AS place FROM ${name}_rows)
-      GROUP BY token`);
+    CREATE TABLE ${name}_counts AS
+      ${units === "char" ? countCharacters(texts, plan.spaceToken) : countTokens(`${name}_rows`, "tokens")}`);
   const listed = given?.tokens ?? cut?.learned.map((token) => ({ token }));
   const kept = listed
     ? await keepListed(catalogue, name, listed)
@@ -162,7 +170,7 @@ async function build(
     vocabulary: `${name}_vocabulary`,
     given: given !== undefined,
     unknown: `${name}_unknown`,
-    coverage: await findUnknown(catalogue, name),
+    coverage: await findUnknown(catalogue, name, units),
     model: cut?.model,
   };
 }
