@@ -31,6 +31,11 @@ export const textCodes = {
     meaning: "a word in brackets is not a known noise tag, and was kept",
     hint: "If it is not spoken, list it in a tags step in the config file.",
   },
+  "unwritten-speech": {
+    severity: "warning",
+    meaning: "a removed tag stood for speech that the transcript does not give",
+    hint: "Write the missing words, or leave such rows out with --where.",
+  },
   "ambiguous-number": {
     severity: "warning",
     meaning: "a number can be read in more than one way",

@@ -36,6 +36,7 @@ const SCALES: Readonly<Record<string, string>> = { k: "thousand", m: "million", 
 const UNITS: Readonly<Record<string, string>> = {
   "%": "percent",
   "‰": "per mille",
+  "¢": "cent(s)",
   "°c": "degree(s) Celsius",
   "℃": "degree(s) Celsius",
   "°f": "degree(s) Fahrenheit",
@@ -136,6 +137,12 @@ export const english: Reader = {
     }),
     rule(raw`${CLOCK}(?=( ?[ap]\.?m\b)?)`, clock),
     rule(`(${WHOLE})(?:st|nd|rd|th)(s?)\\b`, (written, plural) => ordinal(written) + plural),
+    rule(raw`([1-9])['’′] ?(1[01]|\d)(?:["”″]|'')`, (feet, inches) =>
+      doubtful(`${cardinal(feet)} foot ${cardinal(inches)}`),
+    ),
+    rule(raw`([1-9]\d{0,2}(?: \d{3}){0,3} 0\d\d(?: \d{3})?)(?!\d)(?<=00)`, (written) =>
+      doubtful(cardinal(written.replaceAll(" ", ""))),
+    ),
     rule(raw`((?:1\d|20)?[1-9]0|(?:1\d|20)00)['’]?s\b`, (written) =>
       `${written.length === 4 ? year(written) : cardinal(written)}s`.replace(/ys$/, "ies"),
     ),

@@ -102,7 +102,7 @@ export const mandarin: Reader = {
     rule(`(${YEAR})(?= ?(?:年(的?[历歷]史|前|[后後])?|[届屆级級款版]|[到至]\\d{4}年))`, (year, span) =>
       span && year.endsWith("00") ? doubtful(cardinal(year)) : doubtful(digits(year), year.endsWith("000")),
     ),
-    rule(raw`(0\d|[6-9][1-9])(?=年(?![代级級]))|([6-9]0)(?=[后後])`, (year, decade) =>
+    rule(raw`(0\d|[6-9][1-9])(?=年(?![代级級]))|([06-9][05])(?=[后後])`, (year, decade) =>
       doubtful(digits(year || decade)),
     ),
     rule(raw`0([1-9])(?= ?[月日])`, cardinal),

@@ -67,12 +67,16 @@ export const nfc: Step = {
 export const nfkc: Step = {
   name: "nfkc",
   trigger: `[^ -~${COMMON_HAN}]`,
-  apply: (text) => text.normalize("NFKC"),
+  // Without the space, 1½ would become 11⁄2.
+  apply: (text) => text.replace(/\p{Nd}(?=[¼-¾⅐-⅞])/gu, "$& ").normalize("NFKC"),
 };
 
 // Full-width sentence punctuation is the right form in Chinese and Japanese, so it stays outside numbers.
 const OTHER_WIDTH = "＃-＇＋－／-９＜-＞＠-Ｚａ-ｚ\uff66-\uff9f￠￡￥￦\u2f00-\u2fd5\ufb00-\ufb06";
-const otherWidth = new RegExp(`[${OTHER_WIDTH}]+|[．：](?<=[0-9０-９].)(?=[0-9０-９])`, "g");
+const otherWidth = new RegExp(
+  `[${OTHER_WIDTH}]+|[．：](?<=[0-9０-９].)(?=[0-9０-９])|，(?<=[０-９].)(?=[０-９]{3}(?![０-９]))`,
+  "g",
+);
 
 export const width: Step = {
   name: "width",

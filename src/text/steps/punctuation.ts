@@ -3,7 +3,7 @@ import { COMMON_HAN, tidySpaces } from "./characters.ts";
 import type { Step } from "./step.ts";
 
 // Unicode files these under punctuation, but they are read aloud or are spelling: Hebrew geresh, Tibetan tsheg.
-const KEPT = "%‰‱％٪&＆@＠#＃§׳״་";
+const KEPT = "%‰‱％٪&＆@＠#＃§׳״་༌";
 const marks = new RegExp(`(?:(?![${KEPT}])[\\p{P}~～^\`´|｜<>♩-♬★☆])+`, "gu");
 const APOSTROPHES = "'’‘`´";
 /** Armenian writes these over a vowel, inside the word. */
@@ -13,15 +13,18 @@ const startsWithLetter = /^\p{L}/u;
 const endsUnspaced = new RegExp(`[${UNSPACED}]$`, "u");
 const startsUnspaced = new RegExp(`^[${UNSPACED}]`, "u");
 const startsWithDigit = /^\p{Nd}/u;
+/** A minus sign or a decimal point after other punctuation, as in `(-5)`. */
+const openedSign = /[\p{Ps}\p{Pi}"',:;，：；、]-$|[\p{Ps}\p{Pi}]\.$/u;
 
 /** What stands in for a run of punctuation, given the two code units on each side of it. */
 function replacement(run: string, before: string, after: string): string {
   if (startsWithDigit.test(after)) {
-    if (/\p{Nd}$/u.test(before) && /^[-.,:/–~～٫٬]$/.test(run)) return run;
-    // A minus sign or a leading decimal point.
+    if (/\p{Nd}$/u.test(before) && /^[-.,:/–~～٫٬*^]$/.test(run)) return run;
     if (run === "-" && !/[A-Za-z]$/.test(before)) return run;
-    if (run === "." && /(^| )$/.test(before)) return run;
+    if (run === "." && /(^| |\p{Sc})$/u.test(before)) return run;
+    if (openedSign.test(run)) return ` ${run.at(-1)}`;
   }
+  if (/^[<>]$/.test(run) && /^ ?\p{Nd}/u.test(after)) return run;
   if (after === "" || after[0] === " ") return "";
   if (endsUnspaced.test(before) || startsUnspaced.test(after)) {
     return endsUnspaced.test(before) && startsUnspaced.test(after) ? "" : " ";
