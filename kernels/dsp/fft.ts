@@ -91,56 +91,72 @@ function butterfly4(p0: usize, stride: usize, twiddles: usize, twiddled: bool): 
   inline.always(putPair(p1, p3, sub(r0, r2), sub(i0, i2), sub(r1, r3), sub(i1, i3), twiddles, 1, 3, twiddled));
 }
 
-function butterfly5(p0: usize, stride: usize, twiddles: usize, twiddled: bool): void {
-  const p1 = p0 + stride,
-    p2 = p1 + stride,
-    p3 = p2 + stride,
-    p4 = p3 + stride;
-  const cos1 = f32x4.splat(0.30901699437494745),
-    cos2 = f32x4.splat(-0.8090169943749475);
-  const sin1 = f32x4.splat(0.9510565162951535),
-    sin2 = f32x4.splat(0.5877852522924731);
-  const r0 = re(p0),
-    r1 = re(p1),
-    r2 = re(p2),
-    r3 = re(p3),
-    r4 = re(p4);
-  const sr1 = add(r1, r4),
-    sr2 = add(r2, r3),
-    dr1 = sub(r1, r4),
-    dr2 = sub(r2, r3);
-  v128.store(p0, add(r0, add(sr1, sr2)));
-  const i0 = im(p0),
-    i1 = im(p1),
-    i2 = im(p2),
-    i3 = im(p3),
-    i4 = im(p4);
-  const si1 = add(i1, i4),
-    si2 = add(i2, i3),
-    di1 = sub(i1, i4),
-    di2 = sub(i2, i3);
-  v128.store(p0, add(i0, add(si1, si2)), 16);
-  const ar1 = add(r0, dot2(sr1, cos1, sr2, cos2)),
-    ai1 = add(i0, dot2(si1, cos1, si2, cos2));
-  const br1 = dot2(dr1, sin1, dr2, sin2),
-    bi1 = dot2(di1, sin1, di2, sin2);
-  inline.always(putPair(p1, p4, ar1, ai1, br1, bi1, twiddles, 1, 4, twiddled));
-  const ar2 = add(r0, dot2(sr1, cos2, sr2, cos1)),
-    ai2 = add(i0, dot2(si1, cos2, si2, cos1));
-  const br2 = sub(mul(dr1, sin2), mul(dr2, sin1)),
-    bi2 = sub(mul(di1, sin2), mul(di2, sin1));
-  inline.always(putPair(p2, p3, ar2, ai2, br2, bi2, twiddles, 2, 3, twiddled));
+// The larger butterflies have more values than there are registers. They transform the real parts first, leave the
+// results where the outputs will go, and merge them in once the imaginary parts are done.
+
+/** Finishes a pair of outputs from one part (`imaginary` or real) of a and b. */
+function putPart(
+  imaginary: bool,
+  first: usize,
+  second: usize,
+  a: v128,
+  b: v128,
+  twiddles: usize,
+  index: usize,
+  mirror: usize,
+  twiddled: bool,
+): void {
+  if (imaginary) {
+    inline.always(putPair(first, second, re(first), a, re(second), b, twiddles, index, mirror, twiddled));
+  } else {
+    v128.store(first, a);
+    v128.store(second, b);
+  }
 }
 
-function dot2(a: v128, x: v128, b: v128, y: v128): v128 {
-  return add(mul(a, x), mul(b, y));
+function part(imaginary: bool, point: usize): v128 {
+  return imaginary ? im(point) : re(point);
+}
+
+function putSum(imaginary: bool, point: usize, sum: v128): void {
+  if (imaginary) v128.store(point, sum, 16);
+  else v128.store(point, sum);
 }
 
 function dot3(a: v128, x: v128, b: v128, y: v128, c: v128, z: v128): v128 {
   return add(add(mul(a, x), mul(b, y)), mul(c, z));
 }
 
-function butterfly7(p0: usize, stride: usize, twiddles: usize, twiddled: bool): void {
+function half5(imaginary: bool, p0: usize, stride: usize, twiddles: usize, twiddled: bool): void {
+  const p1 = p0 + stride,
+    p2 = p1 + stride,
+    p3 = p2 + stride,
+    p4 = p3 + stride;
+  const sin1 = f32x4.splat(0.9510565162951535),
+    sin2 = f32x4.splat(0.5877852522924731);
+  const x0 = part(imaginary, p0),
+    x1 = part(imaginary, p1),
+    x2 = part(imaginary, p2),
+    x3 = part(imaginary, p3),
+    x4 = part(imaginary, p4);
+  const s1 = add(x1, x4),
+    s2 = add(x2, x3),
+    d1 = sub(x1, x4),
+    d2 = sub(x2, x3),
+    sum = add(s1, s2);
+  // The two cosines are -1/4 plus and minus sqrt(5)/4.
+  const centre = sub(x0, mul(sum, f32x4.splat(0.25))),
+    spread = mul(sub(s1, s2), f32x4.splat(0.5590169943749475));
+  inline.always(
+    putPart(imaginary, p1, p4, add(centre, spread), add(mul(d1, sin1), mul(d2, sin2)), twiddles, 1, 4, twiddled),
+  );
+  putSum(imaginary, p0, add(x0, sum));
+  inline.always(
+    putPart(imaginary, p2, p3, sub(centre, spread), sub(mul(d1, sin2), mul(d2, sin1)), twiddles, 2, 3, twiddled),
+  );
+}
+
+function half7(imaginary: bool, p0: usize, stride: usize, twiddles: usize, twiddled: bool): void {
   const p1 = p0 + stride,
     p2 = p1 + stride,
     p3 = p2 + stride,
@@ -154,52 +170,32 @@ function butterfly7(p0: usize, stride: usize, twiddles: usize, twiddled: bool): 
     sin2 = f32x4.splat(0.9749279121818236);
   const cos4 = f32x4.splat(-0.9009688679024191),
     sin4 = f32x4.splat(-0.4338837391175581);
-  const r0 = re(p0),
-    r1 = re(p1),
-    r2 = re(p2),
-    r3 = re(p3),
-    r4 = re(p4),
-    r5 = re(p5),
-    r6 = re(p6);
-  const sr1 = add(r1, r6),
-    sr2 = add(r2, r5),
-    sr4 = add(r4, r3),
-    dr1 = sub(r1, r6),
-    dr2 = sub(r2, r5),
-    dr4 = sub(r4, r3);
-  v128.store(p0, add(add(r0, sr1), add(sr2, sr4)));
-  const i0 = im(p0),
-    i1 = im(p1),
-    i2 = im(p2),
-    i3 = im(p3),
-    i4 = im(p4),
-    i5 = im(p5),
-    i6 = im(p6);
-  const si1 = add(i1, i6),
-    si2 = add(i2, i5),
-    si4 = add(i4, i3),
-    di1 = sub(i1, i6),
-    di2 = sub(i2, i5),
-    di4 = sub(i4, i3);
-  v128.store(p0, add(add(i0, si1), add(si2, si4)), 16);
-  const ar1 = add(r0, dot3(sr1, cos1, sr2, cos2, sr4, cos4)),
-    ai1 = add(i0, dot3(si1, cos1, si2, cos2, si4, cos4));
-  const br1 = dot3(dr1, sin1, dr2, sin2, dr4, sin4),
-    bi1 = dot3(di1, sin1, di2, sin2, di4, sin4);
-  inline.always(putPair(p1, p6, ar1, ai1, br1, bi1, twiddles, 1, 6, twiddled));
-  const ar2 = add(r0, dot3(sr1, cos2, sr2, cos4, sr4, cos1)),
-    ai2 = add(i0, dot3(si1, cos2, si2, cos4, si4, cos1));
-  const br2 = dot3(dr1, sin2, dr2, sin4, dr4, sin1),
-    bi2 = dot3(di1, sin2, di2, sin4, di4, sin1);
-  inline.always(putPair(p2, p5, ar2, ai2, br2, bi2, twiddles, 2, 5, twiddled));
-  const ar4 = add(r0, dot3(sr1, cos4, sr2, cos1, sr4, cos2)),
-    ai4 = add(i0, dot3(si1, cos4, si2, cos1, si4, cos2));
-  const br4 = dot3(dr1, sin4, dr2, sin1, dr4, sin2),
-    bi4 = dot3(di1, sin4, di2, sin1, di4, sin2);
-  inline.always(putPair(p4, p3, ar4, ai4, br4, bi4, twiddles, 4, 3, twiddled));
+  const x0 = part(imaginary, p0),
+    x1 = part(imaginary, p1),
+    x2 = part(imaginary, p2),
+    x3 = part(imaginary, p3);
+  const x4 = part(imaginary, p4),
+    x5 = part(imaginary, p5),
+    x6 = part(imaginary, p6);
+  const s1 = add(x1, x6),
+    s2 = add(x2, x5),
+    s4 = add(x4, x3),
+    d1 = sub(x1, x6),
+    d2 = sub(x2, x5),
+    d4 = sub(x4, x3);
+  const a1 = add(x0, dot3(s1, cos1, s2, cos2, s4, cos4)),
+    b1 = dot3(d1, sin1, d2, sin2, d4, sin4);
+  inline.always(putPart(imaginary, p1, p6, a1, b1, twiddles, 1, 6, twiddled));
+  putSum(imaginary, p0, add(add(x0, s1), add(s2, s4)));
+  const a2 = add(x0, dot3(s1, cos2, s2, cos4, s4, cos1)),
+    b2 = dot3(d1, sin2, d2, sin4, d4, sin1);
+  inline.always(putPart(imaginary, p2, p5, a2, b2, twiddles, 2, 5, twiddled));
+  const a4 = add(x0, dot3(s1, cos4, s2, cos1, s4, cos2)),
+    b4 = dot3(d1, sin4, d2, sin1, d4, sin2);
+  inline.always(putPart(imaginary, p4, p3, a4, b4, twiddles, 4, 3, twiddled));
 }
 
-function butterfly8(p0: usize, stride: usize, twiddles: usize, twiddled: bool): void {
+function half8(imaginary: bool, p0: usize, stride: usize, twiddles: usize, twiddled: bool): void {
   const p1 = p0 + stride,
     p2 = p1 + stride,
     p3 = p2 + stride,
@@ -208,52 +204,38 @@ function butterfly8(p0: usize, stride: usize, twiddles: usize, twiddled: bool): 
     p6 = p5 + stride,
     p7 = p6 + stride;
   const root = f32x4.splat(Mathf.SQRT1_2);
-  const r0 = re(p0),
-    r1 = re(p1),
-    r2 = re(p2),
-    r3 = re(p3),
-    r4 = re(p4),
-    r5 = re(p5),
-    r6 = re(p6),
-    r7 = re(p7);
-  const sr0 = add(r0, r4),
-    sr1 = add(r1, r5),
-    sr2 = add(r2, r6),
-    sr3 = add(r3, r7);
-  const dr0 = sub(r0, r4),
-    dr1 = sub(r1, r5),
-    dr2 = sub(r2, r6),
-    dr3 = sub(r3, r7);
-  const evenR = add(sr0, sr2),
-    oddR = add(sr1, sr3);
-  v128.store(p0, add(evenR, oddR));
-  const i0 = im(p0),
-    i1 = im(p1),
-    i2 = im(p2),
-    i3 = im(p3),
-    i4 = im(p4),
-    i5 = im(p5),
-    i6 = im(p6),
-    i7 = im(p7);
-  const si0 = add(i0, i4),
-    si1 = add(i1, i5),
-    si2 = add(i2, i6),
-    si3 = add(i3, i7);
-  const di0 = sub(i0, i4),
-    di1 = sub(i1, i5),
-    di2 = sub(i2, i6),
-    di3 = sub(i3, i7);
-  const evenI = add(si0, si2),
-    oddI = add(si1, si3);
-  v128.store(p0, add(evenI, oddI), 16);
-  inline.always(put(p4, sub(evenR, oddR), sub(evenI, oddI), twiddles, 4, twiddled));
-  inline.always(putPair(p2, p6, sub(sr0, sr2), sub(si0, si2), sub(sr1, sr3), sub(si1, si3), twiddles, 2, 6, twiddled));
-  const ur = mul(sub(dr1, dr3), root),
-    ui = mul(sub(di1, di3), root);
-  const vr = mul(add(dr1, dr3), root),
-    vi = mul(add(di1, di3), root);
-  inline.always(putPair(p1, p7, add(dr0, ur), add(di0, ui), add(vr, dr2), add(vi, di2), twiddles, 1, 7, twiddled));
-  inline.always(putPair(p3, p5, sub(dr0, ur), sub(di0, ui), sub(vr, dr2), sub(vi, di2), twiddles, 3, 5, twiddled));
+  const x0 = part(imaginary, p0),
+    x1 = part(imaginary, p1),
+    x2 = part(imaginary, p2),
+    x3 = part(imaginary, p3);
+  const x4 = part(imaginary, p4),
+    x5 = part(imaginary, p5),
+    x6 = part(imaginary, p6),
+    x7 = part(imaginary, p7);
+  const s0 = add(x0, x4),
+    s1 = add(x1, x5),
+    s2 = add(x2, x6),
+    s3 = add(x3, x7);
+  const d0 = sub(x0, x4),
+    d1 = sub(x1, x5),
+    d2 = sub(x2, x6),
+    d3 = sub(x3, x7);
+  const even = add(s0, s2),
+    odd = add(s1, s3),
+    u = mul(sub(d1, d3), root),
+    v = mul(add(d1, d3), root);
+  inline.always(putPart(imaginary, p1, p7, add(d0, u), add(v, d2), twiddles, 1, 7, twiddled));
+  inline.always(putPart(imaginary, p3, p5, sub(d0, u), sub(v, d2), twiddles, 3, 5, twiddled));
+  inline.always(putPart(imaginary, p2, p6, sub(s0, s2), sub(s1, s3), twiddles, 2, 6, twiddled));
+  putSum(imaginary, p0, add(even, odd));
+  if (imaginary && twiddled) inline.always(put(p4, re(p4), sub(even, odd), twiddles, 4, true));
+  else putSum(imaginary, p4, sub(even, odd));
+}
+
+function half(radix: usize, imaginary: bool, point: usize, stride: usize, twiddles: usize, twiddled: bool): void {
+  if (radix === 5) inline.always(half5(imaginary, point, stride, twiddles, twiddled));
+  else if (radix === 7) inline.always(half7(imaginary, point, stride, twiddles, twiddled));
+  else inline.always(half8(imaginary, point, stride, twiddles, twiddled));
 }
 
 /** `radix` and `twiddled` are constants at each call, so each call compiles to its own loop. */
@@ -265,9 +247,10 @@ function sweep(radix: usize, points: usize, end: usize, stride: usize, table: us
     if (radix === 2) inline.always(butterfly2(point, stride, twiddles, twiddled));
     else if (radix === 3) inline.always(butterfly3(point, stride, twiddles, twiddled));
     else if (radix === 4) inline.always(butterfly4(point, stride, twiddles, twiddled));
-    else if (radix === 5) inline.always(butterfly5(point, stride, twiddles, twiddled));
-    else if (radix === 7) inline.always(butterfly7(point, stride, twiddles, twiddled));
-    else inline.always(butterfly8(point, stride, twiddles, twiddled));
+    else {
+      inline.always(half(radix, false, point, stride, twiddles, twiddled));
+      inline.always(half(radix, true, point, stride, twiddles, twiddled));
+    }
     point += 32;
     twiddles += (radix - 1) * 8;
     if (point === blockEnd) {
@@ -283,13 +266,14 @@ function pass(radix: usize, points: usize, end: usize, stride: usize, table: usi
   else inline.always(sweep(radix, points, end, stride, 0, false));
 }
 
-/** `passes` holds a radix, a stride in bytes and a twiddle table (or 0) for each pass, and ends with a 0. */
-export function fft(points: usize, length: usize, passes: usize): void {
-  const end = points + length * 32;
-  for (let entry = passes; load<u32>(entry); entry += 12) {
+/** For each pass, `passes` holds a radix, a stride in bytes, a twiddle table (or 0), and its points' start and end. A 0 follows. */
+export function fft(passes: usize): void {
+  for (let entry = passes; load<u32>(entry); entry += 20) {
     const radix = load<u32>(entry),
       stride = load<u32>(entry, 4),
       table = load<u32>(entry, 8);
+    const points = load<u32>(entry, 12),
+      end = load<u32>(entry, 16);
     if (radix === 2) inline.always(pass(2, points, end, stride, table));
     else if (radix === 3) inline.always(pass(3, points, end, stride, table));
     else if (radix === 4) inline.always(pass(4, points, end, stride, table));

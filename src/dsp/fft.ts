@@ -1,6 +1,14 @@
-import { type Arena, dsp } from "./kernels.ts";
+import { type Arena, dsp, tabulate } from "./kernels.ts";
 
 const POINT_BYTES = 32;
+/** What fits in a first-level cache beside the tables. */
+const CACHED_BYTES = 20_000;
+
+interface Pass {
+  readonly radix: number;
+  readonly stride: number;
+  readonly table: number;
+}
 
 /** The radices of the passes, grouped by prime, or undefined if `length` has a prime factor above 7. */
 function radicesByPrime(length: number): number[][] | undefined {
@@ -42,17 +50,17 @@ export class Fft {
     // Points that straddle cache lines are slower.
     this.points = Math.ceil(arena.zeros(Float32Array, (length + 3) * 8).byteOffset / 64) * 64;
 
-    const passes: number[] = [];
+    const passes: Pass[] = [];
     let stride = length;
     for (const radices of axes) {
       const inner = stride / product(radices);
       for (const radix of radices) {
         stride /= radix;
         const table = stride > inner ? arena.table(Float32Array, twiddles(radix, stride, inner)) : 0;
-        passes.push(radix, stride * POINT_BYTES, table);
+        passes.push({ radix, stride: stride * POINT_BYTES, table });
       }
     }
-    this.#passes = arena.table(Uint32Array, [...passes, 0]);
+    this.#passes = arena.table(Uint32Array, [...schedule(passes, this.points, length * POINT_BYTES), 0]);
   }
 
   /** The address to put input `index` at. Indices wrap around. */
@@ -85,8 +93,17 @@ export class Fft {
   }
 
   run(): void {
-    dsp.fft(this.points, this.length, this.#passes);
+    dsp.fft(this.#passes);
   }
+}
+
+/** A pass splits its points into independent parts. Large ones are finished one by one, while they are in the cache. */
+function schedule(passes: readonly Pass[], start: number, bytes: number): number[] {
+  const entry = ({ radix, stride, table }: Pass): number[] => [radix, stride, table, start, start + bytes];
+  const [first, ...rest] = passes;
+  if (!first || bytes <= CACHED_BYTES) return passes.flatMap(entry);
+  const parts = tabulate(first.radix, (part) => schedule(rest, start + part * first.stride, first.stride));
+  return entry(first).concat(...parts);
 }
 
 function twiddles(radix: number, stride: number, inner: number): number[] {

@@ -7,7 +7,7 @@ interface DspKernels {
   clearFloats(to: number, count: number): void;
   amplifyFloats(from: number, to: number, count: number, gain: number): void;
   truncateTo16Bits(samples: number, count: number): void;
-  fft(points: number, length: number, passes: number): void;
+  fft(passes: number): void;
   frameMeans(samples: number, hop: number, length: number, means: number): void;
   frameEnergies(samples: number, hop: number, length: number, means: number, scale: number, energies: number): void;
   windowFrames(samples: number, hop: number, steps: number, count: number, means: number, preemphasis: number): void;
