@@ -57,8 +57,10 @@ for (const options of [
 ]) {
   test(`a model that sentencepiece trained segments identically: ${options.model_type}, ${Object.keys(options).at(-1)}`, async () => {
     const prefix = trained([...english, ...mandarin], { vocab_size: 1200, ...options });
-    const ours = await tokenised([...english, ...mandarin, ...awkward], BPE, { vocab: `${prefix}.model` });
-    const { pieces } = assertSameAsSentencePiece(ours, `${prefix}.model`);
+    const vocab = `${prefix}.model`;
+    const { pieces } = assertSameAsSentencePiece(await tokenised([...awkward, ...mandarin], BPE, { vocab }), vocab);
+    // Words that repeat are cut once and looked up.
+    assertSameAsSentencePiece(await tokenised([...english, ...english, ...awkward], BPE, { vocab }), vocab);
 
     const { vocabulary } = await tokenised(["a"], BPE, { vocab: `${prefix}.vocab`, units: "char" });
     assert.equal(vocabulary.length, pieces.length);

@@ -39,6 +39,7 @@ test("a list that cannot be trusted is refused with the place and the cause", as
     ["a\n\nb\n", /line 2 is empty/],
     ["a\nb\na\n", /line 3 repeats the token "a" of line 1/],
     ["a 0\nb 1\nc 1\n", /line 3 repeats the id 1 of line 2/],
+    ["a 0\nb 99999999999\n", /line 2 has the id 99999999999, above the limit/],
     ["token id\na 0\nb 1\n", /line 1 is not a token and a number/],
     ["a\nb c\n", /line 2 is not a single token/],
     ['{"model": {"a": 0}}', /entry 1 is not a token with an id/],

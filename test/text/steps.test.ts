@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
+import { Converter, Locale } from "opencc-js/t2cn";
 import { cleanerFor, settingsOf } from "./support.ts";
 
 async function gives(text, pairs) {
@@ -42,6 +43,7 @@ test("en drops case, punctuation and noise tags, and keeps what is spoken", () =
     ["“Don’t,” she said—it's well-known.", "don't she said it's well known"],
     ["'Tis the dogs' {NOISE} <unk> bowl <COMMA> (laughs) (really)", "tis the dogs bowl really"],
     ["R&D rose 3.5%, to $1,200 at 9:30; -4 or .5?", "r&d rose 3.5% to $1,200 at 9:30 -4 or .5"],
+    ['it is (-5), "-3" or $.50; 3*4 > 2', "it is -5 -3 or $.50 3*4 > 2"],
     ["Ｆｕｌｌ ﬁne １．５", "full fine 1.5"],
   ]));
 
@@ -50,6 +52,8 @@ test("zh simplifies, joins Han characters and spaces the scripts", () =>
     ["打开hello world设置", "打开 hello world 设置"],
     ["他 看著 我，說：「頭髮 很 乾淨！」[笑声]", "他看着我说头发很干净"],
     ["什么效果显著，乾隆的著作", "什么效果显著乾隆的著作"],
+    ["他是土著"],
+    ["气温：-5度，１，０００元", "气温 -5 度 1,000 元"],
     ["你說什么", "你说什么"],
     ["軟體和滑鼠", "软体和滑鼠"],
   ]));
@@ -69,6 +73,30 @@ test("a word in brackets stays, with a warning, unless it is listed", async () =
   const { text, warnings } = (await cleanerFor("en"))("go [door] on");
   assert.deepEqual([text, warnings[0].code], ["go door on", "unknown-tag"]);
   await gives([{ tags: ["[door]", "++um++"] }, "en"], [["go[door] on ++um++", "go on"]]);
+});
+
+test("removing a tag that stands for speech is flagged, and removing a noise is not", async () => {
+  const clean = await cleanerFor("en");
+  assert.equal(clean("a [inaudible] b").warnings[0].code, "unwritten-speech");
+  assert.deepEqual(clean("a [noise] b").warnings, []);
+});
+
+test("nfkc keeps a fraction apart from its whole number", () => gives("nfkc", [["1½ ﬁ", "1 1⁄2 fi"]]));
+
+test("traditional text converts as OpenCC converts it, phrases included", async () => {
+  const clean = await cleanerFor("simplified");
+  const openCc = Converter({ from: "tw", to: "cn" });
+  const keys = [Locale.from.tw, Locale.to.cn].flat(2).flatMap((dictionary) => dictionary.match(/(?<=^|\|)[^ ]+/g));
+  const usable = keys.filter((key) => !key.includes("么"));
+  const [phrases, singles] = [
+    usable.filter((key) => [...key].length > 1),
+    usable.filter((key) => [...key].length === 1),
+  ];
+  const unit = fc.oneof(...[phrases, singles, [..."的a，\uf900𠮷"]].map((parts) => fc.constantFrom(...parts)));
+  for (const text of [...usable, ...fc.sample(fc.string({ unit, maxLength: 5 }), { seed: 6, numRuns: 20_000 })]) {
+    const traditional = `${text}，${"這".repeat(text.length + 1)}`;
+    assert.equal(clean(traditional).text, openCc(traditional));
+  }
 });
 
 test("case follows the row's language", async () => {

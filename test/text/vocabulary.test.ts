@@ -28,6 +28,28 @@ test("only pooled rows count, and the others' new tokens are reported", async ()
   assert.deepEqual(result.coverage, { tokens: 5, unknownTokens: 2, utterances: 1 });
 });
 
+test("characters are counted and ordered as they are read, through words or not", async () => {
+  const given = fc.sample(fc.string({ unit: fc.constantFrom(..."abcdefghijklmnopq]^\\𠮷好   ") }), {
+    seed: 7,
+    numRuns: 40,
+  });
+  const texts = given.map((text, row) => ({ text, pooled: row % 3 > 0 }));
+  for (const spaceToken of ["<space>", undefined]) {
+    const result = await tokenised(texts, { units: "char", spaceToken, minCount: 6 });
+    const seen = new Map();
+    for (const token of result.tokens.filter((_, row) => row % 3 > 0).flat())
+      seen.set(token, (seen.get(token) ?? 0) + 1);
+    const kept = new Map([...seen].filter(([, count]) => count >= 6));
+    assert.equal(counts(result), [...kept].map((entry) => entry.join("")).join(" "));
+    const unknown = result.tokens.flat().filter((token) => !kept.has(token));
+    assert.ok(unknown.length > 0);
+    assert.equal(
+      result.unknown.reduce((sum, { count }) => sum + count, 0),
+      unknown.length,
+    );
+  }
+});
+
 test("the threshold and the size limit keep frequent tokens, and then early ones", async () => {
   const texts = ["丁丙乙乙", "甲甲甲丙"];
   assert.equal(counts(await tokenised(texts, { ...SPACED, minCount: 2 })), "丙2 乙2 甲3");
@@ -80,6 +102,15 @@ test("BPE joins frequent pairs, leaves Han characters single, and its model can 
   assert.ok(!learned.vocabulary.some(({ token }) => token === "<unk>"));
   assert.deepEqual((await tokenised(texts, SPACED, { vocab: listed(learned.model.bytes) })).tokens, learned.tokens);
   assert.equal((await tokenised(texts, SPACED, { units: "bpe", vocabSize: 18 })).vocabulary.length, 18);
+});
+
+test("BPE gives the same pieces whether words repeat or not, and none for an empty text", async () => {
+  const texts = ["low lower", "slow \0ß", { text: null }];
+  const once = await tokenised(texts, SPACED, { units: "bpe" });
+  const thrice = await tokenised([...texts, ...texts, ...texts], SPACED, { vocab: listed(once.model.bytes) });
+  assert.deepEqual(thrice.tokens, [...once.tokens, ...once.tokens, ...once.tokens]);
+  assert.deepEqual(once.tokens[2], []);
+  assert.deepEqual((await tokenised([{ text: null }], SPACED, { units: "bpe" })).tokens, [[]]);
 });
 
 /** Counts every pair afresh before each merge. */

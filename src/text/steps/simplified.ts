@@ -30,11 +30,11 @@ const UNITS = 0x10000;
 const alone = new Uint16Array(UNITS).map((_, code) => code);
 /** 1 for a character that only traditional text has, and -1 for one that conversion makes. */
 const evidence = new Int8Array(UNITS);
-/** Stands in `alone` for a character beyond 16 bits. */
-const WIDE = 0xd800;
-alone.fill(WIDE, 0xd800, 0xe000);
+/** Stands in `alone` for what the tables leave out: characters beyond 16 bits, and compatibility ideographs. */
+const UNTABLED = 0xd800;
+alone.fill(UNTABLED, 0xd800, 0xfb00);
 for (const [from, to] of pairs)
-  if (from.length === 1) alone[from.charCodeAt(0)] = to.length > 1 ? WIDE : to.charCodeAt(0);
+  if (from.length === 1) alone[from.charCodeAt(0)] = to.length > 1 ? UNTABLED : to.charCodeAt(0);
 for (const [, to] of certain) if (to.length === 1) evidence[to.charCodeAt(0)] = -1;
 for (const [from] of certain) if (from.length === 1) evidence[from.charCodeAt(0)] = 1;
 
@@ -70,7 +70,7 @@ function convertByTable(text: string): string {
   const codes: number[] = [];
   for (let start = 0, end = 1; start < text.length; start = end++) {
     while (end < text.length && inPhrase[slot(simpleAt(text, end - 1), simpleAt(text, end))]) end++;
-    if (simpleAt(text, start) === WIDE || simpleAt(text, end - 1) === WIDE) return convert(text);
+    if (simpleAt(text, start) === UNTABLED || simpleAt(text, end - 1) === UNTABLED) return convert(text);
     if (end === start + 1) {
       codes.push(simpleAt(text, start));
       continue;

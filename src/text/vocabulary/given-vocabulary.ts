@@ -3,6 +3,8 @@ import { readBytes } from "../../storage/files.ts";
 import { ALGORITHM, looksLikeModel, type PieceModel, parseModel } from "./sentencepiece-model.ts";
 
 const LARGEST_FILE_BYTES = 64 << 20;
+/** Trainers need a row of weights for every id up to the highest. */
+const HIGHEST_ID = 5_000_000;
 const FORMS =
   "Give a UTF-8 file with one token on each line (alone, or before its id or count), " +
   "a JSON array of tokens, a JSON object of tokens and ids, or a SentencePiece model.";
@@ -43,7 +45,7 @@ function areIds(numbers: readonly number[], tabbed: boolean): boolean {
   return falls ? isDense && numbers.includes(0) : isDense || rises || !tabbed;
 }
 
-const NUMBERED = /^(?: *(\S+?)|(\s))(?:[\t ]+|[,;])(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)$/;
+const NUMBERED = /^(?: *(\S+?)|(\s))(?:[\t ]+|[,;])(-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)$/;
 const LONGEST_LINE = 1000;
 
 function fromLines(text: string): Entry[] {
@@ -73,6 +75,7 @@ function distinct(entries: readonly Entry[]): GivenToken[] {
   if (entries.length === 0) throw new Error("it lists no tokens");
   const seen = new Map<string | number, string>();
   for (const { token, id, place } of entries) {
+    if (id > HIGHEST_ID) throw new Error(`${place} has the id ${id}, above the limit of ${HIGHEST_ID}`);
     for (const key of [token, id]) {
       const what = key === id ? `id ${id}` : `token ${JSON.stringify(token)}`;
       if (seen.has(key)) throw new Error(`${place} repeats the ${what} of ${seen.get(key)}`);

@@ -88,12 +88,15 @@ async function cutIntoPieces(
   given: GivenVocabulary["model"],
   pieces: string,
 ): Promise<{ model: Tokenised["model"]; learned: string[] }> {
-  const [{ segmentAll, trainModel }, { modelBytes, PIECE_TYPE }] = await Promise.all([
+  const [{ countWords, segmentAll, trainModel }, { modelBytes, PIECE_TYPE }] = await Promise.all([
     import("./bpe.ts"),
     import("./sentencepiece-model.ts"),
   ]);
-  const parsed = given?.parsed ?? (await trainModel(catalogue, plan.texts, plan));
-  await segmentAll(catalogue, plan.texts, parsed, pieces);
+  const words = `${pieces}_words`;
+  await countWords(catalogue, plan.texts, words);
+  const parsed = given?.parsed ?? (await trainModel(catalogue, words, plan));
+  await segmentAll(catalogue, { texts: plan.texts, words, pieces }, parsed);
+  await catalogue.run(`DROP TABLE ${words}`);
   return {
     model: { bytes: given?.bytes ?? modelBytes(parsed), pieces: parsed.pieces },
     learned: parsed.pieces.filter(({ type }) => type === PIECE_TYPE.normal).map(({ text }) => text),
