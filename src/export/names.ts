@@ -18,6 +18,9 @@ const SHORTENED_CHARACTERS = 45;
 /** The first field of a line. */
 export const ONE_WORD: NameRule = { unusable: String.raw`[\pZ\p{Cc}]` };
 
+/** A tar member whose key ends at the last dot. */
+export const MEMBER_STEM: NameRule = { unusable: String.raw`[\pZ\p{Cc}/\\]|^\.` };
+
 /** A tar member whose key ends at the first dot. WebDataset skips names that start with two underscores. */
 export const TAR_KEY: NameRule = { unusable: String.raw`[\pZ\p{Cc}./\\]|^__+` };
 

@@ -1,6 +1,8 @@
-/** A word of a POSIX shell line. */
-export function shellWord(text: string): string {
-  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
+/** A pattern for the words that a POSIX shell takes without quotes. */
+export const PLAIN_WORD = String.raw`^[\w@%+=:,./-]+$`;
+
+function shellWord(text: string): string {
+  return new RegExp(PLAIN_WORD).test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
 
 /** A string in YAML or Python. */

@@ -19,6 +19,31 @@ const targets = new Map<string, Entry>(
       async () => (await import("./targets/deepspeech.ts")).deepspeech,
     ],
     wenet: ["WeNet raw lists, units and global_cmvn", async () => (await import("./targets/wenet.ts")).wenet],
+    "wenet-shards": ["WeNet tar shards", async () => (await import("./targets/wenet.ts")).wenetShards],
+    paddlespeech: [
+      "PaddleSpeech manifests, vocabulary and mean_std.json",
+      async () => (await import("./targets/paddlespeech.ts")).paddlespeech,
+    ],
+    ppasr: [
+      "PPASR and MASR manifests, vocabulary and mean_istd.json",
+      async () => (await import("./targets/ppasr.ts")).ppasr,
+    ],
+    espnet: [
+      "ESPnet2 directories, shapes, tokens and feats_stats.npz",
+      async () => (await import("./targets/espnet.ts")).espnet,
+    ],
+    nemo: ["NeMo manifests and tokenizer", async () => (await import("./targets/nemo.ts")).nemo],
+    "nemo-tar": ["NeMo tarred datasets", async () => (await import("./targets/nemo.ts")).nemoTar],
+    lhotse: ["Lhotse recordings, supervisions and cuts", async () => (await import("./targets/lhotse.ts")).lhotse],
+    "lhotse-shar": ["Lhotse Shar", async () => (await import("./targets/lhotse.ts")).lhotseShar],
+    hf: ["Hugging Face Parquet with a dataset card", async () => (await import("./targets/hugging-face.ts")).hf],
+    audiofolder: ["Hugging Face audiofolder", async () => (await import("./targets/hugging-face.ts")).audiofolder],
+    webdataset: ["WebDataset tar shards", async () => (await import("./targets/webdataset.ts")).webdataset],
+    ljspeech: [
+      "the LJSpeech layout, for speech synthesis",
+      async () => (await import("./targets/ljspeech.ts")).ljspeech,
+    ],
+    whisper: ["JSONL for fine-tuning Whisper", async () => (await import("./targets/whisper.ts")).whisper],
   }),
 );
 
@@ -43,5 +68,6 @@ export async function loadTarget(name: string): Promise<Target> {
 }
 
 export async function targetNeeds(name: string, settings: ExportSettings): Promise<TargetNeeds> {
-  return { ...(await loadTarget(name)).needs(settings), name };
+  const target = await loadTarget(name);
+  return { ...(await target.needs(settings)), name };
 }

@@ -5,7 +5,7 @@ import type { AssessRun, ExportSettings } from "./export-run.ts";
 import { adapted, breaks } from "./label-rules.ts";
 import { createRenames, mayBreak, plainFileName, renamed } from "./names.ts";
 import type { Target } from "./target.ts";
-import { listVocabulary, type Vocabulary } from "./vocabulary.ts";
+import { makeVocabulary, type Vocabulary } from "./vocabulary.ts";
 
 export interface Split {
   /** Safe as a file name. */
@@ -83,22 +83,13 @@ async function rewriteNames(run: AssessRun, target: Target, found: readonly Spli
   return { rows, renames };
 }
 
-async function makeVocabulary(run: AssessRun, target: Target, text: string): Promise<Vocabulary | undefined> {
-  if (!target.vocabulary) return undefined;
-  const { tokenise } = await import("../text/vocabulary/tokenise.ts");
-  const query = `SELECT seq, id, ${text} AS text, pooled, row_number() OVER (ORDER BY seq) AS "position"
-    FROM ${run.utterances}`;
-  const tokenised = await tokenise(run.catalogue, query, target.vocabulary, run.settings);
-  return listVocabulary(run.catalogue, tokenised, target.vocabulary);
-}
-
 export async function loadCorpus(run: AssessRun, target: Target): Promise<TargetCorpus> {
   const { catalogue, settings } = run;
   const found = await survey(run, target);
   const { rows, renames } = await rewriteNames(run, target, found);
   const adaptedLabels = found.reduce((total, split) => total + split.labels, 0);
   const text = target.labels && adaptedLabels > 0 ? adapted(target.labels, "text") : "text";
-  const vocabulary = await makeVocabulary(run, target, text);
+  const vocabulary = target.vocabulary && (await makeVocabulary(run, target.vocabulary, text));
 
   const columns = [USUAL_COLUMNS, ...(target.columns ?? [])].join(", ");
   const labelled = vocabulary
@@ -115,6 +106,6 @@ export async function loadCorpus(run: AssessRun, target: Target): Promise<Target
   });
   const rates = new Set(found.flatMap((split) => [split.lowestRate, split.highestRate]));
   const sampleRate = rates.size === 1 ? [...rates][0] : undefined;
-  const notes = vocabulary?.added.length ? [`${vocabulary.added.join(", ")} added after the given tokens.`] : [];
+  const notes = [...(vocabulary?.notes ?? [])];
   return { catalogue, settings, rows: ROWS, splits, vocabulary, sampleRate, renames, adaptedLabels, notes };
 }

@@ -5,6 +5,7 @@ import type { SplitRole } from "../corpus/split-role.ts";
 import { literal } from "../corpus/sql.ts";
 import type { FeatureSums } from "../features/feature-spec.ts";
 import type { ExportRun, ExportSettings } from "./export-run.ts";
+import { ONE_WORD } from "./names.ts";
 import type { Split, TargetCorpus } from "./target-corpus.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
@@ -55,6 +56,11 @@ export class TargetOutput {
     return this.settings.relative ? this.file(name) : this.run.livePath(this.file(name));
   }
 
+  /** The same for the target's folder, with a separator at the end. */
+  get folder(): string {
+    return this.path("x").slice(0, -1);
+  }
+
   /** SQL for the path by which listings name `audio`. `up` leads from where a relative path starts to the output folder. */
   audioPath(up = ""): string {
     if (!this.settings.relative) return "audio";
@@ -65,6 +71,26 @@ export class TargetOutput {
   /** Writes `line`, an SQL expression, for each row of `rows`. Returns the number of lines. */
   lines(name: string, line: string, rows: string): Promise<number> {
     return this.catalogue.writeLines(this.run.stage(this.file(name)), `SELECT ${line} FROM ${rows}`);
+  }
+
+  /** Writes files in a split's folder whose lines are an id and a value. `values` has the SQL for each file's. */
+  async keyedFiles({ name, rows }: Split, values: Readonly<Record<string, string>>): Promise<void> {
+    for (const [file, value] of Object.entries(values)) {
+      await this.lines(`${name}/${file}`, `concat_ws(' ', id, ${value})`, rows);
+    }
+  }
+
+  /** Writes `line` for each noise clip, where the run has any. */
+  async noise(name: string, line: string): Promise<void> {
+    if (!this.run.noise) return;
+    const id = `regexp_replace(id, ${literal(ONE_WORD.unusable)}, '_', 'g')`;
+    await this.lines(name, line, `(SELECT * REPLACE (${id} AS id) FROM ${this.run.noise}) ORDER BY id, audio`);
+  }
+
+  /** Copies each row's encoded audio to the file whose name the SQL expression gives. */
+  place(name: string): Promise<void> {
+    return this.run.place(`SELECT ${literal(this.file(""))} || ${name} AS path,
+      audio, audio_offset, audio_bytes, audio_version FROM ${this.rows}`);
   }
 
   write(name: string, content: string | Uint8Array): void {

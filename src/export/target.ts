@@ -17,9 +17,11 @@ export interface Limit {
   readonly when: string;
 }
 
+type Needs = Omit<TargetNeeds, "name">;
+
 /** A target says what it needs and can hold, and formats files. */
 export interface Target {
-  needs(settings: ExportSettings): Omit<TargetNeeds, "name">;
+  needs(settings: ExportSettings): Needs | Promise<Needs>;
   /** Columns of `ExportRun.utterances` that it reads, beyond those that every target gets. */
   readonly columns?: readonly string[];
   /** Its rows keep the order of the sources. Otherwise they are in byte order of the id. */

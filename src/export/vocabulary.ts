@@ -1,6 +1,8 @@
+import { UsageError } from "../base/errors.ts";
 import type { Catalogue } from "../corpus/catalogue.ts";
 import { literal, literalList } from "../corpus/sql.ts";
 import type { Tokenised, TokenStyle } from "../text/vocabulary/tokenise.ts";
+import type { AssessRun } from "./export-run.ts";
 import type { VocabularyReport } from "./target.ts";
 
 /** How a trainer lists its tokens. */
@@ -12,15 +14,23 @@ export interface VocabularyForm extends TokenStyle {
   readonly order: "count" | "token";
   /** Special tokens without which the trainer fails. They are added after a given list that lacks them. */
   readonly required: readonly string[];
+  /** The units that the trainer can use, where it cannot use all. */
+  readonly only?: readonly ("char" | "word" | "bpe")[];
+  /** The trainer puts a label in capitals before it cuts it into pieces. */
+  readonly capitalPieces?: boolean;
+  /** Takes SQL for a label, and gives SQL for it with the spaces that the trainer expects. */
+  readonly spacing?: (text: string) => string;
 }
 
 export interface Vocabulary extends Tokenised {
   /** A table `(id, token, count, special)` in order of id, with no gaps. */
   readonly list: string;
   readonly report: VocabularyReport;
-  /** Special tokens that a given list lacked. */
-  readonly added: readonly string[];
+  /** Sentences for the summary. */
+  readonly notes: readonly string[];
 }
+
+type Choice = AssessRun["settings"]["units"];
 
 const LIST = "export_vocabulary";
 const UNKNOWN_SHOWN = 10;
@@ -52,13 +62,35 @@ async function lackedTokens(catalogue: Catalogue, vocabulary: string, tokens: re
   return tokens.filter((token) => !found.some((row) => row.token === token));
 }
 
-/** Numbers the tokens as the trainer does. */
-export async function listVocabulary(
-  catalogue: Catalogue,
-  tokenised: Tokenised,
-  form: VocabularyForm,
-): Promise<Vocabulary> {
+async function cut(run: AssessRun, form: VocabularyForm, text: string, units: Choice): Promise<Tokenised> {
+  const { catalogue, utterances, settings } = run;
+  const { tokenise } = await import("../text/vocabulary/tokenise.ts");
+  const rows = (label: string): string =>
+    `SELECT seq, id, ${label} AS text, pooled, row_number() OVER (ORDER BY seq) AS "position" FROM ${utterances}`;
+  const written = await tokenise(catalogue, rows(form.spacing?.(text) ?? text), form, { ...settings, units });
+  if (!form.capitalPieces || written.units !== "bpe") return written;
+  const capitals = `upper(replace(${text}, 'ß', 'SS'))`;
+  const small = await catalogue.all(`SELECT seq FROM ${utterances} WHERE ${capitals} <> ${text} LIMIT 1`);
+  if (small.length === 0) return written;
+  const pieces = await tokenise(catalogue, rows(capitals), form, { ...settings, units: "bpe" });
+  const tokens = `(SELECT seq, labels.text, pieces.tokens
+    FROM ${written.tokens} labels JOIN ${pieces.tokens} pieces USING (seq))`;
+  return { ...pieces, tokens };
+}
+
+/** Cuts labels into tokens and numbers these as the trainer does. `text` is SQL for a label. */
+export async function makeVocabulary(run: AssessRun, form: VocabularyForm, text: string): Promise<Vocabulary> {
+  const { catalogue } = run;
+  const asked = run.settings.units;
+  const usable = asked === "auto" || (form.only?.includes(asked) ?? true);
+  const tokenised = await cut(run, form, text, usable ? asked : "auto");
   const { vocabulary, given, units, coverage } = tokenised;
+  if (form.only && !form.only.some((kind) => kind === units)) {
+    throw new UsageError(
+      `--vocab ${run.settings.vocab} has ${units} units, but a trainer in --to takes only ${form.only.join(" or ")} units.`,
+      "Give that target a run of its own, with another --vocab or none.",
+    );
+  }
   const added = given ? await lackedTokens(catalogue, vocabulary, form.required) : [];
   const list = given ? givenList(vocabulary, form, added) : ownList(vocabulary, form);
   await catalogue.run(`CREATE OR REPLACE TABLE ${LIST} AS FROM (${list}) ORDER BY id`);
@@ -67,5 +99,9 @@ export async function listVocabulary(
     `SELECT token, count, examples FROM ${tokenised.unknown} ORDER BY count DESC, token LIMIT ${UNKNOWN_SHOWN}`,
   );
   const report = { units, size, given, tokens: coverage.tokens, unknownTokens: coverage.unknownTokens, unknown };
-  return { ...tokenised, list: LIST, added, report };
+  const notes = [
+    ...(usable ? [] : [`The trainer cannot use --units ${asked}, and gets ${units} units.`]),
+    ...added.map((token) => `The trainer needs ${token}, which is added after the tokens of --vocab.`),
+  ];
+  return { ...tokenised, list: LIST, report, notes };
 }

@@ -74,9 +74,7 @@ export async function writeDataDirectories(output: TargetOutput, layout: Directo
       ...(!segmented && { "wav.scp": layout.audio, reco2dur: "duration" }),
       ...layout.values,
     };
-    for (const [file, value] of Object.entries(values)) {
-      await output.lines(`${split.name}/${file}`, `concat_ws(' ', id, ${value})`, split.rows);
-    }
+    await output.keyedFiles(split, values);
     if (segmented) await writeSegments(output, split, layout.audio);
     await writeSpeakers(output, split);
   }

@@ -7,7 +7,7 @@ const GROUP_BYTES = 32 << 20;
 
 export interface ParquetSettings {
   /** The columns after `audio`, with their types as `datasets` names them. */
-  readonly columns: Readonly<Record<string, "string" | "float64">>;
+  readonly columns: readonly (readonly [name: string, type: "string" | "float64"])[];
   /** Absent where the files differ in rate. */
   readonly sampleRate?: number;
 }
@@ -25,17 +25,17 @@ function schemaOf({ columns }: ParquetSettings): Schema {
   const text = { ...optional, type: "BYTE_ARRAY", converted_type: "UTF8" } as const;
   const number = { ...optional, type: "DOUBLE" } as const;
   return [
-    { name: "schema", num_children: 1 + Object.keys(columns).length },
+    { name: "schema", num_children: 1 + columns.length },
     // `datasets` ignores the Audio feature unless the column is exactly this.
     { name: "audio", ...optional, num_children: 2 },
     { name: "bytes", ...optional, type: "BYTE_ARRAY" },
     { name: "path", ...text },
-    ...Object.entries(columns).map(([name, type]) => ({ name, ...(type === "string" ? text : number) })),
+    ...columns.map(([name, type]) => ({ name, ...(type === "string" ? text : number) })),
   ];
 }
 
 function featuresOf({ columns, sampleRate }: ParquetSettings): string {
-  const values = Object.entries(columns).map(([name, dtype]) => [name, { dtype, _type: "Value" }]);
+  const values = columns.map(([name, dtype]) => [name, { dtype, _type: "Value" }]);
   const features = { audio: { sampling_rate: sampleRate, _type: "Audio" }, ...Object.fromEntries(values) };
   return JSON.stringify({ info: { features } });
 }
@@ -80,7 +80,7 @@ export async function* parquetBytes(
     await file.write({
       columnData: [
         { name: "audio", data: audio, codec: "UNCOMPRESSED", encoding: "PLAIN" },
-        ...Object.keys(settings.columns).map((name) => ({ name, data: group.map((row) => row.values[name] ?? null) })),
+        ...settings.columns.map(([name]) => ({ name, data: group.map((row) => row.values[name] ?? null) })),
       ],
     });
     yield drain();

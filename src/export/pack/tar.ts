@@ -2,23 +2,29 @@ import { once } from "node:events";
 import { type Pack, pack } from "tar-stream";
 import { chunksOf, type FileRange } from "./file-range.ts";
 
+/** It holds `text`, the bytes of `range`, or the audio of `decode` as WAV. */
+interface TarFile {
+  readonly name: string;
+  readonly text?: string;
+  readonly range?: FileRange;
+  readonly decode?: FileRange;
+}
+
 /** The adjacent files of one utterance. */
-export interface TarMember {
-  readonly files: readonly { readonly name: string; readonly text?: string; readonly range?: FileRange }[];
+type TarMember = readonly TarFile[];
+
+async function add(archive: Pack, { name, text, range, decode }: TarFile): Promise<void> {
+  const made = decode ? await (await import("./as-wav.ts")).asWav(decode) : Buffer.from(text ?? "");
+  const entry = archive.entry({ name, size: range?.bytes ?? made.length, mtime: new Date(0) });
+  for await (const chunk of range ? chunksOf(range) : [made]) {
+    if (!entry.write(chunk)) await once(entry, "drain");
+  }
+  entry.end(undefined);
+  await once(entry, "close");
 }
 
 async function fill(archive: Pack, members: readonly TarMember[]): Promise<void> {
-  for (const { files } of members) {
-    for (const { name, text = "", range } of files) {
-      const size = range?.bytes ?? Buffer.byteLength(text);
-      const entry = archive.entry({ name, size, mtime: new Date(0) });
-      for await (const chunk of range ? chunksOf(range) : [Buffer.from(text)]) {
-        if (!entry.write(chunk)) await once(entry, "drain");
-      }
-      entry.end(undefined);
-      await once(entry, "close");
-    }
-  }
+  for (const files of members) for (const file of files) await add(archive, file);
   archive.finalize();
 }
 

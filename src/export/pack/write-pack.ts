@@ -6,6 +6,8 @@ type Packer = (members: readonly never[], settings: never) => AsyncIterable<Uint
 
 const PACKERS: Readonly<Record<string, () => Promise<Packer>>> = {
   ark: async () => (await import("./ark.ts")).arkBytes,
+  "gzipped-lines": async () => (await import("./lines.ts")).gzippedLineBytes,
+  lines: async () => (await import("./lines.ts")).lineBytes,
   parquet: async () => (await import("./parquet.ts")).parquetBytes,
   tar: async () => (await import("./tar.ts")).tarBytes,
 };

@@ -16,7 +16,7 @@ export const COUNTED_TOKEN = "token || chr(9) || if(special, -1, count)";
 /** Writes a manifest for each split, and the two that the trainer opens by default whatever the splits are called. */
 export async function writeManifests(output: TargetOutput): Promise<void> {
   const line = (text: string): string => jsonLine({ audio_filepath: output.audioPath(), duration: "duration", text });
-  const { splits, rows, run } = output;
+  const { splits, rows } = output;
   for (const split of splits) await output.lines(`manifest.${split.name}`, line("text"), split.rows);
   const roles = splits.map(({ role }) => role);
   const standIns = { train: "train", test: roles.includes("test") ? "test" : "dev" } as const;
@@ -25,7 +25,7 @@ export async function writeManifests(output: TargetOutput): Promise<void> {
     const count = await output.lines(`manifest.${name}`, line("text"), `${rows} WHERE role = ${literal(role)}`);
     if (count === 0) output.notes.push(`manifest.${name} is empty, because the corpus has no ${name} split.`);
   }
-  if (run.noise) await output.lines("manifest.noise", line("''"), `${run.noise} ORDER BY id`);
+  await output.noise("manifest.noise", line("''"));
 }
 
 export const deepspeech: Target = {
@@ -38,6 +38,7 @@ export const deepspeech: Target = {
   takenNames: ["noise"],
   vocabulary: {
     units: "char",
+    only: ["char"],
     spaceToken: " ",
     minCount: 2,
     first: ["<blank>"],

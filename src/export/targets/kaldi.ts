@@ -1,30 +1,51 @@
 import { KALDI_LABELS, writeDataDirectories } from "../kaldi/data-directory.ts";
+import { storedFeatures, writeFeatures } from "../kaldi/features.ts";
 import { shorterThan } from "../limits.ts";
 import { ONE_WORD } from "../names.ts";
-import { command } from "../readme.ts";
+import { command, PLAIN_WORD } from "../readme.ts";
 import type { Target } from "../target.ts";
 
 /** SQL for the value in `wav.scp`. Kaldi hands a value that ends in a bar to the shell. */
 function wavEntry(path: string): string {
-  const word = String.raw`if(regexp_matches(${path}, '^[\w@%+=:,./-]+$'), ${path},
+  const word = String.raw`if(regexp_matches(${path}, '${PLAIN_WORD}'), ${path},
     '''' || replace(${path}, '''', '''\''''') || '''')`;
   return String.raw`CASE WHEN format = 'flac16' THEN 'flac -c -d -s ' || ${word} || ' |'
-    WHEN regexp_matches(${path}, '\pZ|(:\d+|[|\]])$') THEN 'cat ' || ${word} || ' |' ELSE ${path} END`;
+    WHEN regexp_matches(${path}, '[\pZ|]|(:\d+|\])$') THEN 'cat ' || ${word} || ' |' ELSE ${path} END`;
 }
 
 export const kaldi: Target = {
-  needs: () => ({
-    audio: { rate: 16000, formats: ["wav16", "flac16"], segments: true, unusablePath: String.raw`\p{Cc}` },
-  }),
+  needs(settings) {
+    const features = storedFeatures(settings);
+    return {
+      audio: { rate: 16000, formats: ["wav16", "flac16"], segments: true, unusablePath: String.raw`\p{Cc}` },
+      ...(features && { features, statistics: features.spec }),
+    };
+  },
   ids: ONE_WORD,
   speakers: ONE_WORD,
   labels: KALDI_LABELS,
-  limits: () => [shorterThan(0.1, "extract-segments --min-segment-length", "NOT whole AND duration < 0.1")],
+  takenNames: ["global_cmvn"],
+  limits: ({ settings }) =>
+    settings.features
+      ? []
+      : [shorterThan(0.1, "extract-segments --min-segment-length", "NOT whole AND duration < 0.1")],
   async write(output) {
-    await writeDataDirectories(output, { audio: wavEntry(output.audioPath()), values: {} });
+    const audio = wavEntry(output.audioPath());
+    await writeDataDirectories(output, { audio, values: {} });
+    await output.noise("noise.scp", `id || ' ' || ${audio}`);
+    const spec = storedFeatures(output.settings)?.spec;
+    if (spec) await writeFeatures(output, spec);
+    const directory = ["", output.path(output.split("train").name)] as const;
     output.readme(
       "Data for Kaldi",
-      command("utils/validate_data_dir.sh --no-feats", ["", output.path(output.split("train").name)]),
+      "Each split is a data directory. Its FLAC files are read through the `flac` program.",
+      command("utils/validate_data_dir.sh", !spec && "--no-feats", directory),
+      spec
+        ? `Features and each speaker's CMVN statistics are ready. \`${spec.kind}.conf\` makes the same features ` +
+            "from other audio, and `global_cmvn` has the statistics of the training data."
+        : "Then make features, here or with `speechprep prepare --features mfcc`:",
+      !spec && command("steps/make_mfcc.sh", directory),
+      !spec && command("steps/compute_cmvn_stats.sh", directory),
     );
   },
 };

@@ -1,3 +1,4 @@
+import { literal } from "../../corpus/sql.ts";
 import { flooredSeconds, jsonLine } from "../json-line.ts";
 import { ONE_LINE } from "../label-rules.ts";
 import {
@@ -10,16 +11,18 @@ import {
   shorterThan,
   unknownTokens,
 } from "../limits.ts";
-import { ONE_WORD } from "../names.ts";
+import { MEMBER_STEM, ONE_WORD } from "../names.ts";
 import { block, command, quoted } from "../readme.ts";
+import { EMBEDDED_AUDIO, RANGE_COLUMNS, Shards } from "../shards.ts";
 import { sumsJson, trainerFbank } from "../statistics.ts";
+import { AUDIO_FILE, textFile } from "../tar-files.ts";
 import type { Target } from "../target.ts";
 import type { TargetOutput } from "../target-output.ts";
 
 const MAX_TOKENS = 200;
 
 async function writeTrainerFiles(output: TargetOutput, dataType: "raw" | "shard"): Promise<void> {
-  for (const split of output.splits) await output.lines(`${split.name}/text`, "id || ' ' || text", split.rows);
+  for (const split of output.splits) await output.keyedFiles(split, { text: "text" });
   await output.tokens("units.txt", "token || ' ' || id");
   await output.statistics("global_cmvn", sumsJson);
   const { units } = output.vocabulary;
@@ -49,12 +52,7 @@ async function writeTrainerFiles(output: TargetOutput, dataType: "raw" | "shard"
   );
 }
 
-export const wenet: Target = {
-  needs: (settings) => ({
-    audio: { rate: 16000, formats: ["wav16", "flac16"], segments: true },
-    statistics: trainerFbank(settings),
-  }),
-  ids: ONE_WORD,
+const common = {
   labels: ONE_LINE,
   takenNames: ["global_cmvn"],
   vocabulary: {
@@ -67,15 +65,31 @@ export const wenet: Target = {
     last: [],
     order: "token",
     required: ["<unk>"],
+    capitalPieces: true,
   },
   limits: (corpus) => [
     longerThan(102.4, "filter_conf.max_length"),
     shorterThan(0.1, "filter_conf.min_length"),
     moreTokensThan(MAX_TOKENS, "filter_conf.token_max_length"),
     emptyLabel("filter_conf.token_min_length"),
+    {
+      code: "too-few-tokens",
+      setting: "filter_conf.min_output_input_ratio",
+      message: "less than one token in 20 s: skipped",
+      when: "token_count > 0 AND token_count * 20 < duration",
+    },
     ctcLimit(corpus, quartered(FBANK_FRAMES), "encoder_conf.input_layer"),
     unknownTokens(corpus, "tokenizer_conf.symbol_table_path"),
   ],
+} satisfies Partial<Target>;
+
+export const wenet: Target = {
+  ...common,
+  needs: (settings) => ({
+    audio: { rate: 16000, formats: ["wav16", "flac16"], segments: true },
+    statistics: trainerFbank(settings),
+  }),
+  ids: ONE_WORD,
   async write(output) {
     const line = jsonLine({
       key: "id",
@@ -86,5 +100,23 @@ export const wenet: Target = {
     });
     for (const split of output.splits) await output.lines(`${split.name}/data.list`, line, split.rows);
     await writeTrainerFiles(output, "raw");
+  },
+};
+
+export const wenetShards: Target = {
+  ...common,
+  needs: (settings) => ({ audio: EMBEDDED_AUDIO, statistics: trainerFbank(settings) }),
+  columns: RANGE_COLUMNS,
+  ids: MEMBER_STEM,
+  async write(output) {
+    const shards = await Shards.deal(output);
+    const file = "printf('%s/shards_%09d.tar', split, shard)";
+    await shards.pack({ format: "tar" }, file, `[${textFile("txt", "text")}, ${AUDIO_FILE}]`);
+    await shards.writeChecksums();
+    for (const split of output.splits) {
+      const numbers = `(SELECT ${literal(split.name)} AS split, range AS shard FROM range(${shards.count(split)}))`;
+      await output.lines(`${split.name}/data.list`, `${literal(output.folder)} || ${file}`, numbers);
+    }
+    await writeTrainerFiles(output, "shard");
   },
 };

@@ -1,0 +1,100 @@
+import { type JsonShape, jsonLine } from "../json-line.ts";
+import { MEMBER_STEM } from "../names.ts";
+import { block, quoted } from "../readme.ts";
+import { EMBEDDED_AUDIO, RANGE_COLUMNS, Shards } from "../shards.ts";
+import { AUDIO_FILE, textFile } from "../tar-files.ts";
+import type { Target } from "../target.ts";
+
+const CHANNELS = "range(channels)";
+const CHANNEL = `if(channels = 1, '0'::JSON, to_json(${CHANNELS}))`;
+const START = "start_sample / sample_rate";
+
+/** `id`, `type` and `source` are SQL. */
+function recording(id: string, type: string, source: string): JsonShape {
+  return {
+    id,
+    sources: [{ type, channels: CHANNELS, source }],
+    sampling_rate: "sample_rate",
+    num_samples: "recording_samples",
+    duration: "recording_samples / sample_rate",
+    channel_ids: CHANNELS,
+  };
+}
+
+/** `start` is where the utterance starts in the recording or the cut; words are timed from the same point. */
+function supervision(recordingId: string, start: string): JsonShape {
+  const seconds = (place: number): string => `(word ->> ${place})::DOUBLE`;
+  const item = `json_array(word ->> 0, round(${start} + ${seconds(1)}, 6), round(${seconds(2)} - ${seconds(1)}, 6))`;
+  return {
+    id: "id",
+    recording_id: recordingId,
+    start,
+    duration: "duration",
+    channel: CHANNEL,
+    text: "text",
+    language: "language",
+    speaker: "speaker",
+    gender: "gender",
+    custom: "nullif(extra, '{}')::JSON",
+    alignment: `if(words IS NULL, NULL, {word: list_transform(words::JSON::JSON[], lambda word: ${item})})`,
+  };
+}
+
+function cut(audio: JsonShape, supervisions: readonly JsonShape[]): string {
+  const type = "if(channels = 1, 'MonoCut', 'MultiCut')";
+  return jsonLine({
+    id: "id",
+    start: START,
+    duration: "duration",
+    channel: CHANNEL,
+    supervisions,
+    recording: audio,
+    type,
+  });
+}
+
+export const lhotse: Target = {
+  needs: () => ({ audio: { rate: 16000, formats: ["wav16", "wav", "flac16", "flac"], segments: true } }),
+  columns: ["extra", "words"],
+  takenNames: ["noise"],
+  async write(output) {
+    const audio = recording("recording", "'file'", output.audioPath());
+    for (const { name, rows } of output.splits) {
+      const recordings = `(SELECT DISTINCT recording, audio, sample_rate, channels, recording_samples FROM ${rows})`;
+      await output.lines(`recordings_${name}.jsonl.gz`, jsonLine(audio), `${recordings} ORDER BY recording`);
+      await output.lines(`supervisions_${name}.jsonl.gz`, jsonLine(supervision("recording", START)), rows);
+      await output.lines(`cuts_${name}.jsonl.gz`, cut(audio, [supervision("recording", "0")]), rows);
+    }
+    await output.noise("recordings_noise.jsonl.gz", jsonLine(recording("id", "'file'", output.audioPath())));
+    output.readme(
+      "Data for Lhotse and icefall",
+      "Each cut is one utterance.",
+      block(
+        "from lhotse import load_manifest_lazy",
+        `cuts = load_manifest_lazy(${quoted(output.path(`cuts_${output.split("train").name}.jsonl.gz`))})`,
+      ),
+    );
+  },
+};
+
+export const lhotseShar: Target = {
+  needs: () => ({ audio: EMBEDDED_AUDIO }),
+  columns: ["extra", "words", ...RANGE_COLUMNS],
+  ids: MEMBER_STEM,
+  async write(output) {
+    const shards = await Shards.deal(output);
+    const audio = recording("id", "'shar'", "''");
+    const files = `[${AUDIO_FILE}, ${textFile("json", jsonLine(audio))}]`;
+    await shards.pack({ format: "tar" }, "printf('%s/recording.%06d.tar', split, shard)", files);
+    const line = cut(audio, [supervision("id", "0")]);
+    await shards.pack({ format: "gzipped-lines" }, "printf('%s/cuts.%06d.jsonl.gz', split, shard)", line);
+    await shards.writeChecksums();
+    output.readme(
+      "Data in Lhotse Shar",
+      block(
+        "from lhotse import CutSet",
+        `cuts = CutSet.from_shar(in_dir=${quoted(output.path(output.split("train").name))}, shuffle_shards=True)`,
+      ),
+    );
+  },
+};

@@ -1,0 +1,82 @@
+import { counted } from "../../base/wording.ts";
+import { jsonLine } from "../json-line.ts";
+import { LANGUAGE_CODE } from "../language.ts";
+import { block, command, quoted } from "../readme.ts";
+import type { Target } from "../target.ts";
+import type { TargetCorpus } from "../target-corpus.ts";
+import { loadTokenCounter } from "../whisper-tokenizer.ts";
+
+/** Of a label's 448 places, four go to the language, the task, "no timestamps" and the end. */
+const MAX_TEXT_TOKENS = 444;
+
+/** A token has at least one byte and at most one word. */
+const MAY_OVERFLOW = `strlen(text) > ${MAX_TEXT_TOKENS}`;
+const MUST_OVERFLOW = `(${MAY_OVERFLOW} AND len(string_split(text, ' ')) > ${MAX_TEXT_TOKENS})`;
+
+/** An SQL condition for the labels that do not fit. */
+async function overflowing({ catalogue, rows, settings, notes }: TargetCorpus): Promise<string> {
+  if (settings.tokenizer === undefined) {
+    const { doubtful } = await catalogue.one<{ doubtful: number }>(
+      `SELECT count(*) AS doubtful FROM ${rows} WHERE ${MAY_OVERFLOW} AND NOT ${MUST_OVERFLOW}`,
+    );
+    if (doubtful > 0) notes.push(`${counted(doubtful, "label")} may be over 448 tokens; --tokenizer counts them.`);
+    return MUST_OVERFLOW;
+  }
+  const countTokens = await loadTokenCounter(settings.tokenizer);
+  const columns = { seq: "BIGINT" };
+  await catalogue.createTable("export_overflows", columns);
+  const writer = catalogue.writer("export_overflows", columns);
+  const long = `SELECT seq, text FROM ${rows} WHERE ${MAY_OVERFLOW}`;
+  for await (const batch of catalogue.batches<{ seq: number; text: string }>(long)) {
+    for (const { seq, text } of batch) if (countTokens(text) > MAX_TEXT_TOKENS) writer.add({ seq });
+  }
+  await writer.finish();
+  return "seq IN (FROM export_overflows)";
+}
+
+export const whisper: Target = {
+  async needs({ tokenizer }) {
+    // A wrong path should stop the run before its long part.
+    if (tokenizer !== undefined) await loadTokenCounter(tokenizer);
+    return { audio: { rate: 16000, formats: ["wav16", "flac16"], segments: false } };
+  },
+  limits: async (corpus) => [
+    {
+      code: "too-long-for-trainer",
+      setting: "chunk_length",
+      message: "longer than 30 s: the audio is cut short, but not the label",
+      when: "duration > 30",
+    },
+    {
+      code: "too-many-tokens",
+      setting: "max_target_positions",
+      message: "over 448 tokens: training fails",
+      when: await overflowing(corpus),
+    },
+  ],
+  async write(output) {
+    const line = jsonLine({
+      id: "id",
+      audio: { path: output.audioPath() },
+      sentence: "text",
+      duration: "duration",
+      language: LANGUAGE_CODE,
+      speaker: "speaker",
+    });
+    for (const { name, rows } of output.splits) await output.lines(`${name}.jsonl`, line, rows);
+    const [train, dev] = [output.split("train"), output.split("dev", "test")].map(({ name }) =>
+      output.path(`${name}.jsonl`),
+    ) as [string, string];
+    output.readme(
+      "Data for fine-tuning Whisper",
+      "With Hugging Face Transformers:",
+      block(
+        "from datasets import Audio, load_dataset",
+        `dataset = load_dataset("json", data_files=${quoted(train)}, split="train")`,
+        'dataset = dataset.cast_column("audio", Audio(sampling_rate=16000))',
+      ),
+      "With Whisper-Finetune:",
+      command("python finetune.py", ["--train_data=", train], ["--test_data=", dev]),
+    );
+  },
+};
