@@ -19,7 +19,9 @@ const DEPTH = 32;
 const NUMBER = 40;
 const NUMBERS_SAMPLES = 48;
 
-const RATES = memory.data<i32>([0, 88200, 176400, 192000, 8000, 16000, 22050, 24000, 32000, 44100, 48000, 96000]);
+export const RATES = memory.data<i32>([
+  0, 88200, 176400, 192000, 8000, 16000, 22050, 24000, 32000, 44100, 48000, 96000,
+]);
 const DEPTHS = memory.data<i8>([0, 8, 12, -1, 16, 20, 24, 32]);
 
 // The last header read. A rate or depth of 0 stands for the stream's own.
@@ -30,19 +32,6 @@ let frameChannels = 0;
 let assignment = 0;
 let frameNumber: u64 = 0;
 let numbersSamples = false;
-
-/** Mirrors `length` bytes in place, in a buffer with room for 64 more, and returns the top of the mirror. */
-export function flacMirror(bytes: usize, length: u32): usize {
-  const top = bytes + ((length + 63) & ~31);
-  memory.fill(bytes + length, 0, top - bytes - length);
-  for (let low = bytes, high = top - 16; low < high; low += 16, high -= 16) {
-    const first = v128.load(low);
-    const last = v128.load(high);
-    v128.store(low, i8x16.shuffle(last, last, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0));
-    v128.store(high, i8x16.shuffle(first, first, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0));
-  }
-  return top;
-}
 
 /** The frame or sample number, which is coded like UTF-8. */
 function readNumber(): bool {
@@ -68,7 +57,7 @@ function readHeader(top: usize, offset: u32): bool {
   if (rateCode < 12) frameRate = load<i32>(RATES + (rateCode << 2));
   else frameRate = rateCode === 12 ? readBits(8) * 1000 : readBits(16) * (rateCode === 13 ? 1 : 10);
   readBits(8);
-  return !overran() && crc8(top - 1 - offset, alignToByte() - offset, -1) === 0;
+  return !overran() && crc8(top - offset, alignToByte() - offset) === 0;
 }
 
 /** Looks for a frame header from `offset` on, and describes it in `results`. */
@@ -165,7 +154,7 @@ export function flacDecode(
         status = LAYOUT_CHANGED;
       } else if (count + blockSize > capacity) break;
       else if (!readBody(record, planes + (count << 2), depth, planeBytes, wide)) status = DAMAGED;
-      else if (inline.always(crc16(top - 1 - offset, alignToByte() - offset, -1)) !== 0) status = DAMAGED;
+      else if (crc16(top - offset, alignToByte() - offset) !== 0) status = DAMAGED;
       if (overran()) status = NEEDS_INPUT;
       if (status !== GOOD) break;
       offset = alignToByte();

@@ -1,4 +1,5 @@
 import type { AudioWriter } from "./audio-types.ts";
+import { createFlacWriter } from "./flac-writer.ts";
 import { createWavWriter } from "./wav-writer.ts";
 
 export type { AudioWriter };
@@ -10,6 +11,5 @@ export async function createAudioWriter(
   sampleRate: number,
   channels: number,
 ): Promise<AudioWriter> {
-  if (format === "flac") throw new Error("FLAC cannot be written yet");
-  return createWavWriter(path, sampleRate, channels);
+  return (format === "flac" ? createFlacWriter : createWavWriter)(path, sampleRate, channels);
 }

@@ -7,3 +7,11 @@ import { decodeKernels } from "./decode-kernels.ts";
 export function quantise(samples: Float32Array, gain: number, pcm: Int16Array, rounded: Float32Array): number {
   return decodeKernels().quantise(samples.byteOffset, samples.length, gain, pcm.byteOffset, rounded.byteOffset);
 }
+
+/** Interleaves the planes into `target`, which is in kernel memory like them, and returns it. */
+export function interleave<Target extends ArrayBufferView>(planes: readonly Int16Array[], target: Target): Target {
+  for (const [channel, plane] of planes.entries()) {
+    decodeKernels().interleave16(plane.byteOffset, plane.length, planes.length, channel, target.byteOffset);
+  }
+  return target;
+}

@@ -36,6 +36,16 @@ export const audioCodes = {
     meaning: "this kind of audio is decoded by ffmpeg, which is not installed",
     hint: "Install ffmpeg and put it on the PATH, or convert the file to WAV or FLAC.",
   },
+  "unsupported-audio": {
+    severity: "fault",
+    meaning: "neither speechprep nor the installed ffmpeg can decode this kind of audio",
+    hint: "Convert the file to WAV or FLAC with a program made for it, such as sph2pipe for shortened SPHERE.",
+  },
+  "beyond-flac": {
+    severity: "fault",
+    meaning: "FLAC holds at most 8 channels, at up to 655,350 Hz",
+    hint: "Use --audio wav, or choose a channel with --channels.",
+  },
   "audio-layout-changes": {
     severity: "fault",
     meaning: "the sample rate, channel count or bit depth changes midway",
