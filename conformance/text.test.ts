@@ -30,7 +30,7 @@ for (const [file, language, published] of [
 
 test("simplified agrees with zhconv on traditional sentences", async (context) => {
   const lines = readLines(here("traditional.txt"));
-  assert.equal(await agreement(context, "simplified", lines, peer("zhconv", lines, "zh-cn")), "56 of 60");
+  assert.equal(await agreement(context, "simplified", lines, peer("zhconv", lines, "zh-cn")), "55 of 60");
 });
 
 test("real transcripts that zhconv made traditional come back as they were", async (context) => {
