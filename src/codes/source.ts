@@ -36,6 +36,16 @@ export const sourceCodes = {
     meaning: "several audio files fit the name in the transcript",
     hint: "Remove or rename the files that are not meant, or list full paths.",
   },
+  "ambiguous-transcript": {
+    severity: "fault",
+    meaning: "a recording has subtitles in several languages, of which some must be translations",
+    hint: "Remove the translations, or take the language out of the name of the spoken one.",
+  },
+  "unsupported-row": {
+    severity: "fault",
+    meaning: "the row describes audio that only its own toolkit can make",
+    hint: "Have that toolkit save the audio as files, and import those.",
+  },
   "bad-segment": {
     severity: "fault",
     meaning: "the segment's times or channel make no sense",
@@ -49,7 +59,7 @@ export const sourceCodes = {
   "not-selected": {
     severity: "filter",
     meaning: "the corpus itself leaves the utterance out of its splits",
-    hint: "For Common Voice, take such clips in with --other-clips.",
+    hint: "Nothing needs to be done. For Common Voice, --other-clips takes such clips in.",
   },
   "not-speech": {
     severity: "filter",

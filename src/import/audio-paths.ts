@@ -85,6 +85,11 @@ async function findBase(listing: string, sample: readonly string[], audioRoot?: 
   return { folder: audioRoot ? resolvePath(audioRoot) : beside, dropped: 0 };
 }
 
+/** Where one path of a listing leads. */
+export async function locateListed(listing: string, written: string, audioRoot?: string): Promise<string> {
+  return locate(written, await findBase(listing, [written], audioRoot));
+}
+
 /** Makes `audio` absolute in the rows of `table` that are `unresolved`, with one base for each `file`. */
 export async function resolveAudioPaths(catalogue: Catalogue, table: string, audioRoot?: string): Promise<void> {
   const listings = await catalogue.all<{ file: string; sample: string[] }>(`

@@ -6,10 +6,11 @@ import type { Entry } from "../storage/store.ts";
 import { audioStem, baseName, isArchiveName, isAudioName, withoutExtension } from "./file-names.ts";
 import type { Source } from "./importer.ts";
 import { type Format, formatNamed, formats } from "./registry.ts";
-import { openSource } from "./source.ts";
+import { recordingFile } from "./signs.ts";
+import { openSource, stillPacked } from "./source.ts";
 import { isBareSplitWord, listingName, splitInTrail, splitNamed } from "./split-names.ts";
 import { wrongEncoding } from "./text-file.ts";
-import { leadsOutAndUp, realPath } from "./walk.ts";
+import { isOutputFolder, leadsOutAndUp, realPath } from "./walk.ts";
 
 const SEARCH_DEPTH = 3;
 /** A folder whose first files are no listings is taken for a folder of transcripts. */
@@ -35,8 +36,12 @@ function splitOf(source: Source, trail: readonly string[], top: string): string 
   );
 }
 
-async function recognise(source: Source, candidates: readonly Format[]): Promise<Format | undefined> {
-  for (const format of candidates) if (await format.detect(source)) return format;
+async function recognise(
+  source: Source,
+  candidates: readonly Format[],
+  settings: SourceSettings,
+): Promise<Format | undefined> {
+  for (const format of candidates) if (await format.detect(source, settings)) return format;
   return undefined;
 }
 
@@ -48,7 +53,7 @@ function possibleListings({ entries }: Source): Entry[] {
     !/\.(csv|tsv|xlsx|jsonl?)$/i.test(name) && stems.has(audioStem(withoutExtension(name)));
   const isLikely = ({ name }: Entry): number => Number(!/\.(txt|lab|trn|json|textgrid|srt|vtt)$/i.test(name));
   return files
-    .filter(({ name }) => !isAudioName(name) && !isTranscript(name))
+    .filter(({ name }) => !isAudioName(name) && !isTranscript(name) && name !== "manifest.noise")
     .sort((left, right) => isLikely(right) - isLikely(left));
 }
 
@@ -81,7 +86,8 @@ async function searchFolder(
     for (const entry of [...folders, ...possibleListings(folder)]) {
       if (fruitless > MAX_FRUITLESS_FILES + parts.length) break;
       const source = await open(folder, entry);
-      const format = source && (await recognise(source, candidates));
+      if (source && isOutputFolder(source.entries)) continue;
+      const format = source && (await recognise(source, candidates, settings));
       if (format) parts.push({ source, format, split: splitOf(source, trail, top.name) });
       else if (source?.isFolder) unrecognised.push(source);
       else fruitless++;
@@ -93,11 +99,9 @@ async function searchFolder(
     }
     return parts;
   }
-  return search(top, []);
-}
-
-export function stillPacked(path: string): DataError {
-  return new DataError(`${path} is an archive that is still packed.`, "Unpack it, and name the folder that it gives.");
+  const parts = await search(top, []);
+  const listings = parts.filter(({ source, format }) => !format.isLastResort?.(source));
+  return listings.length > 0 ? listings : parts;
 }
 
 function notUnderstood(source: Source, settings: SourceSettings): DataError {
@@ -129,7 +133,7 @@ export async function discover(
 
   const candidates = chosen ? [chosen] : formats();
   const whole = (format: Format): Part[] => [{ source: top, format, split: splitOf(top, [], "") }];
-  const format = await recognise(top, candidates);
+  const format = !chosen && recordingFile(top) ? formatNamed("recordings") : await recognise(top, candidates, settings);
   if (format) return { top, parts: whole(format) };
   const parts = top.isFolder ? await searchFolder(top, candidates, settings, excluded) : [];
   if (parts.length > 0) return { top, parts };
@@ -141,6 +145,7 @@ export async function discover(
   }
   if (chosen) return { top, parts: whole(chosen) };
   if (top.isFolder) return { top, parts: whole(formatNamed("recordings")) };
-  if (settings.columns) return { top, parts: whole(formatNamed("table")) };
+  if (settings.columns || (/\.(csv|tsv|xlsx|jsonl)$/i.test(top.name) && /\S/.test(top.head)))
+    return { top, parts: whole(formatNamed("table")) };
   throw notUnderstood(top, settings);
 }

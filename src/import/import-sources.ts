@@ -10,6 +10,7 @@ import { baseName } from "./file-names.ts";
 import { makeIdsUnique, makeRecordingsUnique, separateSpeakers } from "./identities.ts";
 import type { Source } from "./importer.ts";
 import { matchOrphans } from "./likely-matches.ts";
+import { offerNearbyAudio } from "./nearby-audio.ts";
 import { pairByKey, rejectUnnamedAudio } from "./pairing.ts";
 import { type ImportControls, Reading, WORKING_COLUMNS } from "./reading.ts";
 import { listingName } from "./split-names.ts";
@@ -61,6 +62,8 @@ async function readSource(reading: Reading, top: Source, parts: readonly Numbere
   for (const { number, source, format, split, notes } of parts) {
     reading.part = { number, path: source.path, split, notes };
     await (await format.load()).read(source, reading);
+    const { keys, hasAudio } = reading.part;
+    if (keys && !hasAudio && format.takes === "file") await offerNearbyAudio(reading, source.path, keys === "paths");
   }
   if (reading.rowCount === before) {
     throw new DataError(`${top.path} lists no utterances.`, "Check that it is complete, and that it is the right one.");
@@ -75,12 +78,12 @@ async function readSource(reading: Reading, top: Source, parts: readonly Numbere
 /** Some trainers want one listing in two forms, such as `train/wav.scp` and `train.jsonl`. */
 async function dropSecondForms(catalogue: Catalogue, parts: readonly NumberedPart[]): Promise<void> {
   const nameOf = ({ top, source }: NumberedPart): string =>
-    [top.path, parentPath(source.path), /\d{5}/.exec(source.name), listingName(source.name)].join("\0");
+    [top.path, parentPath(source.path), /\d{5,}/.exec(source.name), listingName(source.name)].join("\0");
   for (const [first, ...others] of groupBy(parts, nameOf)) {
     for (const other of others) {
       const dropped = await catalogue.run(`DELETE FROM imported WHERE part = ${other.number}
-        AND hash(audio, start_seconds) IN (
-          SELECT hash(audio, start_seconds) FROM imported WHERE part = ${first?.number} AND audio IS NOT NULL)`);
+        AND hash(audio, access, start_seconds, channel) IN (
+          SELECT hash(audio, access, start_seconds, channel) FROM imported WHERE part = ${first?.number} AND audio IS NOT NULL)`);
       if (dropped > 0) other.notes.push(`${other.source.name} repeats ${first?.source.name}; each was read once.`);
     }
   }

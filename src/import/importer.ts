@@ -19,6 +19,8 @@ export interface Source {
 export interface SourceRow {
   /** Made from the audio's file name when absent. */
   readonly id?: string;
+  /** The file name to make the id from, where `audio` is an archive. */
+  readonly name?: string;
   /** A relative path is looked up from `file`. */
   readonly audio?: string;
   /** In place of `audio`: the key of a file that is announced with `addAudio`. */
@@ -53,9 +55,11 @@ export interface SourceRow {
 }
 
 /** An audio file of the corpus. A row that takes it by its key also takes the details that the row lacks. */
-export interface AudioFile extends Pick<SourceRow, "speaker" | "gender" | "language" | "split" | "extra"> {
+export interface AudioFile extends Pick<SourceRow, "speaker" | "gender" | "language" | "split" | "extra" | "access"> {
   readonly path: string;
   readonly key?: string;
+  /** It may belong to another listing, so it is no fault if no row names it. */
+  readonly optional?: boolean;
 }
 
 export interface Line {

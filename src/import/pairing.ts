@@ -5,9 +5,9 @@ import { realPath } from "./walk.ts";
 /** Gives each row with an `audio_key` the file that its own part announced under that key. */
 export async function pairByKey(catalogue: Catalogue): Promise<void> {
   await catalogue.run(`
-    UPDATE imported i SET audio = f.path, speaker = coalesce(i.speaker, f.speaker),
+    UPDATE imported i SET audio = f.path, access = f.access, speaker = coalesce(i.speaker, f.speaker),
       gender = coalesce(i.gender, f.gender), language = coalesce(i.language, f.language),
-      split = coalesce(f.split, i.split), extra = coalesce(i.extra, f.extra)
+      split = if(f.optional, coalesce(i.split, f.split), coalesce(f.split, i.split)), extra = coalesce(json_merge_patch(f.extra, i.extra), i.extra, f.extra)
     FROM (FROM audio_files WHERE (part, key) NOT IN (
       SELECT (part, key) FROM audio_files WHERE key IS NOT NULL GROUP BY ALL HAVING count(*) > 1)) f
     WHERE i.part = f.part AND i.audio_key = f.key;
@@ -34,7 +34,8 @@ async function storeRealPaths(catalogue: Catalogue, query: string): Promise<void
 
 /** Turns the announced files that no row names into rejected rows. */
 export async function rejectUnnamedAudio(catalogue: Catalogue): Promise<void> {
-  await catalogue.run("CREATE OR REPLACE TABLE audio_files AS FROM audio_files ANTI JOIN imported ON audio = path");
+  await catalogue.run(`CREATE OR REPLACE TABLE audio_files AS
+    FROM audio_files ANTI JOIN imported ON audio = path WHERE optional IS NULL`);
   if ((await catalogue.all("FROM audio_files LIMIT 1")).length === 0) return;
   // A listing may reach the same files through a link.
   await storeRealPaths(

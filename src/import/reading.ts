@@ -5,6 +5,7 @@ import { IMPORTED_COLUMNS } from "../corpus/tables.ts";
 import type { SourceSettings } from "../options/source-options.ts";
 import { childPath } from "../storage/paths.ts";
 import { isPlainAbsolute } from "./audio-paths.ts";
+import { ColumnError } from "./column-error.ts";
 import { audioStem, isAudioName } from "./file-names.ts";
 import type { AudioFile, ImportContext, Line, SourceRow } from "./importer.ts";
 import { genderOf } from "./row-values.ts";
@@ -32,7 +33,9 @@ const FILE_COLUMNS = {
   seq: "BIGINT",
   part: "INTEGER",
   path: "VARCHAR",
+  access: "VARCHAR",
   key: "VARCHAR",
+  optional: "BOOLEAN",
   speaker: "VARCHAR",
   gender: "VARCHAR",
   language: "VARCHAR",
@@ -52,6 +55,9 @@ export interface PartBeingRead {
   readonly path: string;
   readonly split?: string;
   readonly notes: string[];
+  /** How its rows name audio by key, if any does. */
+  keys?: "names" | "paths";
+  hasAudio?: boolean;
 }
 
 function segmentFault({ start = 0, end = Number.MAX_VALUE, channel = 0 }: SourceRow): string | undefined {
@@ -79,7 +85,7 @@ function centiseconds(seconds: number): string {
 }
 
 function derivedId(row: SourceRow, file: string): string {
-  const name = row.access?.command ? row.recording : (row.audio ?? row.audioKey);
+  const name = row.name ?? (row.access?.command ? row.recording : (row.audio ?? row.audioKey));
   if (!name) return row.line ? `${audioStem(file)}:${row.line}` : audioStem(file);
   const channel = row.channel === undefined ? "" : `-${row.channel}`;
   if (row.start === undefined && row.end === undefined) return audioStem(name) + channel;
@@ -107,6 +113,7 @@ export class Reading implements ImportContext {
   #seq = 0;
   #rowCount = 0;
   #written = false;
+  readonly #claimed = new Set<string>();
 
   constructor(catalogue: Catalogue, settings: SourceSettings, controls: ImportControls) {
     this.catalogue = catalogue;
@@ -131,7 +138,7 @@ export class Reading implements ImportContext {
     const fault = faultOf(row, this.settings.allowCommands);
     const unresolved = row.audio && !row.access?.command && !isPlainAbsolute(row.audio) ? true : undefined;
     if (unresolved) this.needs.paths = true;
-    if (row.audioKey) this.needs.keys = true;
+    if (row.audioKey) this.#noteKey(row.audioKey);
     this.#written = true;
     this.#rows.add({
       seq: this.#seq++,
@@ -162,10 +169,27 @@ export class Reading implements ImportContext {
     if (++this.#rowCount % PROGRESS_ROWS === 0) this.counted(0);
   }
 
-  addAudio(file: AudioFile): void {
+  #noteKey(key: string): void {
+    this.needs.keys = true;
+    if (this.part.keys !== "paths") this.part.keys = key.includes("/") ? "paths" : "names";
+  }
+
+  addAudio({ path, access, key, optional, speaker, gender, language, split, extra }: AudioFile): void {
     this.needs.files = true;
-    const values = { gender: genderOf(file.gender), extra: jsonOrNothing(file.extra) };
-    this.#files.add({ ...file, ...values, seq: this.#seq++, part: this.part.number });
+    this.part.hasAudio = true;
+    this.#files.add({
+      seq: this.#seq++,
+      part: this.part.number,
+      path,
+      access: jsonOrNothing(access),
+      key,
+      optional,
+      speaker,
+      gender: genderOf(gender),
+      language,
+      split,
+      extra: jsonOrNothing(extra),
+    });
   }
 
   /** Announces the audio below a folder, each file under its name without the extension. */
@@ -215,9 +239,10 @@ export class Reading implements ImportContext {
   }
 
   walk(top: string, skipped: readonly string[] = []): AsyncGenerator<Folder> {
-    return walk(top, [...this.excluded, ...skipped], (file, { message }) =>
-      this.add({ file, code: "unreadable-source", message }),
-    );
+    return walk(top, [...this.excluded, ...skipped], {
+      onUnreadable: (file, { message }) => this.add({ file, code: "unreadable-source", message }),
+      onOutput: (path) => this.note(`${path} is an earlier output, and is read only when it is named as a source.`),
+    });
   }
 
   /** Reads one file among many. If it cannot be read, that is a rejected row and the import goes on. */
@@ -225,14 +250,26 @@ export class Reading implements ImportContext {
     try {
       await read();
     } catch (error) {
-      if (!(error instanceof DataError || typeof systemCode(error) === "string")) throw error;
+      const isOwnFault = error instanceof DataError || /^E[A-Z]+$/.test(systemCode(error) ?? "");
+      if (!isOwnFault || error instanceof ColumnError) throw error;
       const code = error instanceof EncodingError ? "wrong-encoding" : "unreadable-source";
       this.add({ ...row, code, message: (error as Error).message });
     }
   }
 
-  async finish(): Promise<void> {
+  /** True the first time only, for a file that several listings may lead to. */
+  claim(path: string): boolean {
+    return !this.#claimed.has(path) && Boolean(this.#claimed.add(path));
+  }
+
+  /** Puts the rows so far into `imported`. */
+  async flush(): Promise<void> {
     if (this.#written) await this.#rows.finish();
+    this.#written = false;
+  }
+
+  async finish(): Promise<void> {
+    await this.flush();
     if (this.needs.files) await this.#files.finish();
     this.counted(0);
   }

@@ -9,8 +9,16 @@ export function genderOf(text: string | undefined): "m" | "f" | undefined {
 export function secondsOf(text: string | undefined): number | undefined {
   const trimmed = text?.trim();
   if (!trimmed) return undefined;
+  if (/^\d+(\.\d+)?$/.test(trimmed)) return Number(trimmed);
   const match = /^(?:(?:(\d+):)?(\d+):)?(-?(?:\d+[.,]?\d*|\.\d+)(?:e[-+]?\d+)?) ?s?$/i.exec(trimmed);
   if (!match) return Number.NaN;
   const [, hours = 0, minutes = 0, seconds = ""] = match;
   return Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds.replace(",", "."));
+}
+
+/** A channel from 0, for `A`, `right`, or a number that counts from `first`. NaN for anything else. */
+export function channelOf(text: string | undefined, first: number): number | undefined {
+  if (text === undefined) return undefined;
+  if (/^(a|l|left|左)$/i.test(text)) return 0;
+  return /^(b|r|right|右)$/i.test(text) ? 1 : Number(text) - first;
 }

@@ -1,12 +1,27 @@
 // How each built-in kind of source is recognised, without loading its reader.
 import { childPath } from "../storage/paths.ts";
-import { AUDIO_EXTENSION } from "./file-names.ts";
+import { isAudioName } from "./file-names.ts";
 import type { Source } from "./importer.ts";
-import { entriesOf, entryPath, headLines } from "./source.ts";
-
-const LIST_LINE = new RegExp(`^(?![{[])[^\\t|]*?${AUDIO_EXTENSION}"? *(\\s|$)`, "i");
+import { entriesOf, entryPath, headLines, openSource } from "./source.ts";
 
 export const CHAPTER_TRANSCRIPT = /^(\d+)[-_](\d+)\.trans\.(txt|tsv)$/i;
+export const TARRED_MANIFEST = "tarred_audio_manifest.json";
+export const NEMO_SHARD = /^audio_(\d+)\.tar$/;
+
+function hasFolder(source: Source, name: string): boolean {
+  return entryPath(source, name, "folder") !== undefined;
+}
+
+async function fileStarts(source: Source, name: string, pattern: RegExp): Promise<boolean> {
+  const path = entryPath(source, name, "file");
+  return path !== undefined && pattern.test((await openSource(path, "file")).head);
+}
+
+async function findInFolder(source: Source, folderName: string, pattern: RegExp): Promise<string | undefined> {
+  const folder = entryPath(source, folderName, "folder");
+  const entry = folder && (await entriesOf(folder).catch(() => [])).find(({ name }) => pattern.test(name));
+  return folder && entry ? childPath(folder, entry.name) : undefined;
+}
 
 export function kaldi(source: Source): boolean {
   return entryPath(source, "wav.scp", "file") !== undefined;
@@ -27,8 +42,90 @@ export function librispeech(source: Source): Promise<boolean> {
   return holdsChapters(source, 2);
 }
 
-export function list(source: Source): boolean {
+export function aishellTranscript(source: Source): Promise<string | undefined> {
+  return findInFolder(source, "transcript", /^aishell_transcript.*\.txt$/i);
+}
+
+export async function aishell(source: Source): Promise<boolean> {
+  return (await aishellTranscript(source)) !== undefined;
+}
+
+export async function thchs30(source: Source): Promise<boolean> {
+  return (await findInFolder(source, "data", /^[A-D]\d+_\d+\.wav\.trn$/)) !== undefined;
+}
+
+export async function commonVoice(source: Source): Promise<boolean> {
+  for (const table of ["validated", "train", "test", "other"]) {
+    if (await fileStarts(source, `${table}.tsv`, /^.*\bclient_id\b/)) return hasFolder(source, "clips");
+  }
+  return false;
+}
+
+export async function ljspeech(source: Source): Promise<boolean> {
+  const idThenText = /^\s*(?!(?:id|audio\w*|file\w*|path|wav\w*)\|)[^|\r\n,\t]+\|/i;
+  return hasFolder(source, "wavs") && fileStarts(source, "metadata.csv", idThenText);
+}
+
+export async function mls(source: Source): Promise<boolean> {
+  return hasFolder(source, "audio") && fileStarts(source, "transcripts.txt", /^\s*\d+_\d+_\d+\s/);
+}
+
+export function vctk(source: Source): boolean {
+  return hasFolder(source, "txt") && (hasFolder(source, "wav48") || hasFolder(source, "wav48_silence_trimmed"));
+}
+
+export async function tedlium(source: Source): Promise<boolean> {
+  const legacy = await findInFolder(source, "legacy", /^(train|dev|test)$/);
+  const split = legacy ? await openSource(legacy, "folder") : source;
+  return hasFolder(split, "sph") && hasFolder(split, "stm");
+}
+
+function listsRecordings({ head }: Source): boolean {
+  return /^\s*\{/.test(head) && /"audios"\s*:\s*\[\s*\{/.test(head) && /"(aid|sid|segments)"\s*:/.test(head);
+}
+
+export function gigaspeech(source: Source): boolean {
+  return listsRecordings(source) && /GigaSpeech|"text_tn"/i.test(source.name + source.head);
+}
+
+export const wenetspeech = listsRecordings;
+
+export function nemoTar(source: Source): boolean {
+  return source.name === TARRED_MANIFEST || entryPath(source, TARRED_MANIFEST, "file") !== undefined;
+}
+
+export function isJson({ head }: Source): boolean {
+  return /^\s*(\[\s*)?\{\s*"/m.test(head.slice(0, 2000));
+}
+
+/** Whether a file is JSON, and its start has all of these keys. */
+export function hasKeys(source: Source, ...keys: string[]): boolean {
+  return isJson(source) && keys.every((key) => new RegExp(`"${key}"\\s*:`).test(source.head));
+}
+
+export function lhotseKind(source: Source): "cuts" | "supervisions" | "recordings" | undefined {
+  if (hasKeys(source, "supervisions", "duration") || hasKeys(source, "tracks", "cut")) return "cuts";
+  if (hasKeys(source, "sources", "sampling_rate")) return "recordings";
+  const supervises = hasKeys(source, "recording_id", "start", "duration") && /supervision/i.test(source.name);
+  return supervises ? "supervisions" : undefined;
+}
+
+export async function shard({ name, path }: Source): Promise<boolean> {
+  // Lhotse's shards are read through their cuts.
+  if (!/\.tar$/i.test(name) || /^recording\.\d+\.tar$/.test(name)) return false;
+  return (await import("./formats/shards.ts")).isShard(path);
+}
+
+export function shardList(source: Source): boolean {
   const lines = headLines(source);
-  const listed = lines.filter((line) => LIST_LINE.test(line));
-  return listed.length * 2 >= lines.length && listed.some((line) => /\s\S/.test(line.trim()));
+  return lines.length > 0 && lines.every(({ text }) => /\.tar\s*$/.test(text) && !/^[0-9a-f]{32,}\s/.test(text));
+}
+
+export function parquet({ name, head }: Source): boolean {
+  return /\.parquet$/i.test(name) || head.startsWith("PAR1\x15");
+}
+
+/** Audio, or a transcript that can be nothing else. A folder is read as recordings when nothing else fits. */
+export function recordingFile({ name, isFolder }: Source): boolean {
+  return !isFolder && (isAudioName(name) || /\.(srt|vtt|textgrid|stm|lab)$/i.test(name));
 }

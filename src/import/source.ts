@@ -1,9 +1,10 @@
 import { constants, gunzipSync } from "node:zlib";
+import { DataError } from "../base/errors.ts";
 import { listFolder, readBytes } from "../storage/files.ts";
 import { childPath } from "../storage/paths.ts";
 import type { Entry, EntryKind } from "../storage/store.ts";
 import { baseName, isJunk } from "./file-names.ts";
-import type { Source } from "./importer.ts";
+import type { Line, Source } from "./importer.ts";
 import { decoderFor, isGzip, splitLines, withoutMark } from "./text-file.ts";
 
 const HEAD_BYTES = 1 << 15;
@@ -25,7 +26,8 @@ export async function openSource(path: string, kind: EntryKind, encoding?: strin
   if (kind === "folder") return { path, name, isFolder: true, entries: await entriesOf(path), head: "" };
   const stored = await readBytes(path, HEAD_BYTES);
   const bytes = isGzip(stored) ? gunzipStart(stored) : stored;
-  const head = withoutMark((await decoderFor(bytes, encoding)).write(bytes));
+  const text = withoutMark((await decoderFor(bytes, encoding)).write(bytes));
+  const head = bytes.length < HEAD_BYTES ? text : text.slice(0, text.lastIndexOf("\n") + 1) || text;
   return { path, name, isFolder: false, entries: [], head };
 }
 
@@ -38,9 +40,17 @@ export function entryPath(folder: Pick<Source, "path" | "entries">, name: string
   return entry && childPath(folder.path, entry.name);
 }
 
-/** The first lines of a file that are not blank. The last may be cut short. */
-export function headLines(source: Source): string[] {
-  return splitLines(source.head)
-    .slice(0, 50)
-    .map((line) => line.text);
+/** The first lines of a file that are not blank. */
+export function headLines(source: Source): Line[] {
+  return splitLines(source.head).slice(0, 100);
+}
+
+export function requiredEntry(folder: Source, name: string, kind: EntryKind): string {
+  const path = entryPath(folder, name, kind);
+  if (path) return path;
+  throw new DataError(`${folder.path} has no ${kind} named ${name}.`, "Check that the corpus is whole and unpacked.");
+}
+
+export function stillPacked(path: string): DataError {
+  return new DataError(`${path} is an archive that is still packed.`, "Unpack it, and name the folder that it gives.");
 }

@@ -2,7 +2,7 @@ import { readBytes } from "../storage/files.ts";
 import { parentPath } from "../storage/paths.ts";
 import { genderOf } from "./row-values.ts";
 import { entriesOf, entryPath } from "./source.ts";
-import { decoderFor, splitLines } from "./text-file.ts";
+import { decodeText, splitLines } from "./text-file.ts";
 
 /** The nearest file of this name in `folder` or up to `levels` above it. */
 export async function findAbove(folder: string, name: string, levels: number): Promise<string | undefined> {
@@ -19,8 +19,7 @@ export async function readGenders(
   const genders = new Map<string, string>();
   if (!path) return genders;
   // Only ASCII fields are used, so the encoding of the speakers' names does not matter.
-  const bytes = await readBytes(path);
-  for (const { text } of splitLines((await decoderFor(bytes)).write(bytes))) {
+  for (const { text } of splitLines(await decodeText(await readBytes(path)))) {
     const fields = text.trim().split(separator);
     const gender = genderOf(fields[column]);
     if (gender) genders.set((fields[0] as string).trim(), gender);

@@ -45,7 +45,7 @@ export function wrongEncoding(path: string, encoding = "UTF-8"): EncodingError {
 }
 
 /** A file's bytes, gunzipped where it is compressed. */
-export async function streamUnpacked(path: string): Promise<Readable> {
+async function streamUnpacked(path: string): Promise<Readable> {
   if (!isGzip(await readBytes(path, 2))) return streamFile(path);
   // A failure of either stream reaches whoever reads the last one.
   return pipeline(streamFile(path), createGunzip({ chunkSize: 1 << 20 }), () => {});
@@ -124,10 +124,14 @@ export async function readText(path: string, encoding?: string): Promise<string>
   if (bytes.length === MAX_WHOLE_FILE_BYTES) {
     throw new DataError(`${path} is over 128 MB, too large for its kind.`, "Check that it is the right file.");
   }
-  const decoder = await decoderFor(bytes, encoding);
-  const text = withoutMark(decoder.write(bytes) + (decoder.end() ?? ""));
+  const text = await decodeText(bytes, encoding);
   refuseWrongEncoding(path, text, encoding);
   return text;
+}
+
+export async function decodeText(bytes: Buffer, encoding?: string): Promise<string> {
+  const decoder = await decoderFor(bytes, encoding);
+  return withoutMark(decoder.write(bytes) + (decoder.end() ?? ""));
 }
 
 /** The first word of a line, and the rest. */

@@ -1,8 +1,9 @@
 import { realpathSync } from "node:fs";
 import { systemCode } from "../base/errors.ts";
+import { listFolder } from "../storage/files.ts";
 import { childPath, isRemote } from "../storage/paths.ts";
 import type { Entry } from "../storage/store.ts";
-import { entriesOf } from "./source.ts";
+import { isJunk } from "./file-names.ts";
 
 export interface Folder {
   readonly path: string;
@@ -11,6 +12,16 @@ export interface Folder {
   readonly entries: readonly Entry[];
   /** The names of its files. */
   readonly files: readonly string[];
+}
+
+interface WalkEvents {
+  readonly onUnreadable?: (path: string, error: Error) => void;
+  /** For an earlier output, which holds copies of the corpus around it, and is left out. */
+  readonly onOutput?: (path: string) => void;
+}
+
+export function isOutputFolder(entries: readonly Entry[]): boolean {
+  return ["summary.json", "corpus.parquet"].every((wanted) => entries.some(({ name }) => name === wanted));
 }
 
 /** The same for every path that leads to one place through links. */
@@ -29,7 +40,7 @@ export function realPath(path: string): string {
 export function walk(
   top: string,
   skipped: Iterable<string>,
-  onUnreadable: (path: string, error: Error) => void,
+  { onUnreadable, onOutput }: WalkEvents = {},
 ): AsyncGenerator<Folder> {
   const seen = new Set(skipped);
   const realTop = realPath(top);
@@ -40,11 +51,15 @@ export function walk(
     seen.add(real);
     let entries: Entry[];
     try {
-      entries = await entriesOf(path);
+      entries = await listFolder(path);
     } catch (error) {
       if (!systemCode(error)) throw error;
-      return onUnreadable(path, error as Error);
+      return onUnreadable?.(path, error as Error);
     }
+    if (trail.length > 0 && (isOutputFolder(entries) || entries.some(({ name }) => name === ".speechprep"))) {
+      return onOutput?.(path);
+    }
+    entries = entries.filter(({ name }) => !isJunk(name));
     yield { path, trail, entries, files: entries.filter(({ kind }) => kind === "file").map(({ name }) => name) };
     for (const { name, kind } of entries) if (kind === "folder") yield* visit(childPath(path, name), [...trail, name]);
   }

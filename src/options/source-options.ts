@@ -37,7 +37,7 @@ const patterns = z.union([z.string().transform((pattern) => [pattern]), z.array(
 
 const layout = z.strictObject({
   audio: patterns,
-  transcripts: patterns,
+  transcripts: patterns.optional(),
   line: patterns.optional(),
 });
 

@@ -1,4 +1,4 @@
-import type { AudioLocation } from "../../audio/audio-types.ts";
+import { parseWavScpEntry } from "../../audio/pipe.ts";
 import { DataError } from "../../base/errors.ts";
 import type { Catalogue } from "../../corpus/catalogue.ts";
 import { literal } from "../../corpus/sql.ts";
@@ -17,10 +17,6 @@ interface Files {
   readonly text?: string;
   readonly segments?: string;
   readonly speakers?: string;
-}
-
-function parseWavScpEntry(value: string): AudioLocation {
-  return value.endsWith("|") ? { path: value.slice(0, -1).trim(), command: true } : { path: value };
 }
 
 /** Pipes and ark entries are the only values that pass through JavaScript. */

@@ -1,0 +1,34 @@
+import { DataError } from "../../base/errors.ts";
+import { counted } from "../../base/wording.ts";
+import { baseName, isArchiveName } from "../file-names.ts";
+import type { Source } from "../importer.ts";
+import type { Reading } from "../reading.ts";
+import { aishellTranscript } from "../signs.ts";
+import { entriesOf, requiredEntry } from "../source.ts";
+import { splitInTrail } from "../split-names.ts";
+import { keyAndValue } from "../text-file.ts";
+
+export async function read(source: Source, reading: Reading): Promise<void> {
+  const wav = requiredEntry(source, "wav", "folder");
+  const file = await aishellTranscript(source);
+  if (!file) throw new DataError(`${source.path} has no AISHELL transcript.`, "Name the folder data_aishell.");
+  const speakers = new Set<string>();
+  await reading.addAudioBelow(wav, ({ path, trail, files }) => {
+    if (trail.length > 0 && files.length > 0) speakers.add(baseName(path));
+    return { speaker: trail.length > 0 ? baseName(path) : undefined, split: splitInTrail(trail) };
+  });
+  const packed = (await entriesOf(wav)).filter(
+    ({ name }) => isArchiveName(name) && !speakers.has(name.split(".")[0] ?? ""),
+  );
+  const stillPacked = `${wav} holds ${counted(packed.length, "archive")} of speakers that must still be unpacked`;
+  if (packed.length > 0 && speakers.size === 0) {
+    throw new DataError(`${stillPacked}.`, 'Run this in that folder: for f in *.tar.gz; do tar xzf "$f"; done');
+  }
+  if (packed.length > 0) reading.note(`${stillPacked}, such as ${packed[0]?.name}.`);
+  for await (const batch of reading.lineBatches(file)) {
+    for (const { text: content, line } of batch) {
+      const [id, text] = keyAndValue(content);
+      reading.add({ id, audioKey: id, text, language: "zh", file, line });
+    }
+  }
+}

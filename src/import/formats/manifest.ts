@@ -1,0 +1,29 @@
+import type { SourceSettings } from "../../options/source-options.ts";
+import type { Source } from "../importer.ts";
+import type { Reading } from "../reading.ts";
+import { checkPlan } from "../tables/columns.ts";
+import { eachRecord, headRecords, type JsonObject, recordBatches } from "../tables/json-records.ts";
+import { type Listing, listingKind } from "../tables/listing-kind.ts";
+import { planRecords, recordRowMaker } from "../tables/record-rows.ts";
+import type { DraftRow } from "../tables/table-rows.ts";
+
+export async function kindOf(source: Source, settings: SourceSettings): Promise<Listing | undefined> {
+  const [plan, sample] = planRecords(headRecords(source), settings.columns);
+  return listingKind(source, { header: true, plan, sample }, settings);
+}
+
+export async function read(
+  source: Source,
+  reading: Reading,
+  adjust?: (row: DraftRow, record: JsonObject) => void,
+): Promise<void> {
+  const given = reading.settings.columns;
+  const first = headRecords(source);
+  if (first.length > 0) checkPlan(...planRecords(first, given), source.path, given);
+  const makeRow = recordRowMaker(first, given, source.path);
+  await eachRecord(recordBatches(source, reading), reading, source.path, (record, line) => {
+    const row = makeRow(record, line);
+    adjust?.(row, record);
+    reading.add(row);
+  });
+}

@@ -1,0 +1,85 @@
+import type { SourceSettings } from "../../options/source-options.ts";
+import { AUDIO_EXTENSION } from "../file-names.ts";
+import type { Line, Source } from "../importer.ts";
+import type { Reading } from "../reading.ts";
+import { headLines } from "../source.ts";
+import { type Cells, type GivenColumns, holdsAudioNames, namesAudio } from "../tables/columns.ts";
+import { type Dialect, rowBatches, splitRows, type TableRow } from "../tables/delimited.ts";
+import { type Listing, listingKind } from "../tables/listing-kind.ts";
+import { TableReader } from "../tables/table-reader.ts";
+import type { DraftRow } from "../tables/table-rows.ts";
+import { findShape, type TableShape } from "../tables/table-shape.ts";
+import { keyAndValue } from "../text-file.ts";
+
+const DELIMITERS = ["\t", "|", ",", ";"];
+const SPACED_PATH = new RegExp(`^ *(\\S+${AUDIO_EXTENSION})[ \u3000]+(.*)$`, "is");
+
+interface Layout {
+  readonly dialect: Dialect;
+  readonly shape: TableShape;
+  /** Corrects the cells of a list that was typed by hand. */
+  mend(row: TableRow): TableRow;
+}
+
+function withCells(mend: (cells: Cells) => Cells): Layout["mend"] {
+  return ({ cells, line }) => ({ cells: mend(cells), line });
+}
+
+/** A space stands in for the tab where the first word is plainly the audio. */
+const splitAtSpace = withCells((cells) => (cells.length === 1 && SPACED_PATH.exec(cells[0] ?? "")?.slice(1)) || cells);
+
+function layoutWith(lines: readonly Line[], dialect: Dialect, given: GivenColumns, mend: Layout["mend"]): Layout {
+  return { dialect, mend, shape: findShape(splitRows(lines, dialect).rows.map(mend), given) };
+}
+
+function delimitedLayout(lines: readonly Line[], dialect: Dialect, given: GivenColumns): Layout {
+  const plain = layoutWith(lines, dialect, given, (row) => row);
+  const { header, sample, plan } = plain.shape;
+  if (header) return plain;
+  if (dialect.delimiter === "\t") return layoutWith(lines, dialect, given, splitAtSpace);
+  // Without a header, quotes are never special between bars, and unquoted commas may belong to the text.
+  if (dialect.delimiter === "|") return layoutWith(lines, { ...dialect, literal: true }, given, plain.mend);
+  const isRegular = sample.length === lines.length && !sample.some((cells) => cells[2]?.startsWith(" "));
+  if (isRegular || given?.text || (plan.roles.audio ?? 0) > 0) return plain;
+  const joinText = (cells: Cells): Cells =>
+    cells.length > 2 ? [cells[0] as string, cells.slice(1).join(dialect.delimiter)] : cells;
+  return layoutWith(lines, dialect, given, withCells(joinText));
+}
+
+/** A header counts most, then a column of audio files, then the share of rows that start with a single word. */
+function merit({ shape: { header, plan, sample, width } }: Layout): number {
+  const roles = Object.values(plan.roles).filter((column) => column !== undefined).length;
+  const hasAudio = plan.roles.audio !== undefined && holdsAudioNames(sample, plan.roles.audio);
+  const keyed = sample.filter(([key = ""]) => hasAudio || !/\s/.test(key.trim())).length;
+  if (header && namesAudio(plan) && (plan.names.length > 1 || width === 1)) return 10_000 * roles + keyed;
+  return (header && plan.names.length > 1 ? 500 : 0) + (hasAudio ? 1000 : 0) + (width > 1 ? keyed : 0);
+}
+
+function findLayout(source: Source, given: GivenColumns): Layout {
+  const lines = headLines(source);
+  const keyThenText = withCells((cells) => keyAndValue(cells.join("\t")));
+  return [
+    ...DELIMITERS.map((delimiter) => delimitedLayout(lines, { delimiter }, given)),
+    layoutWith(lines, { delimiter: "\t", literal: true }, given, keyThenText),
+  ].reduce((best, layout) => (merit(layout) > merit(best) ? layout : best));
+}
+
+export async function kindOf(source: Source, settings: SourceSettings): Promise<Listing | undefined> {
+  const { shape } = findLayout(source, settings.columns);
+  if (!shape.header && shape.sample.length * 2 < headLines(source).length - 2) return undefined;
+  return listingKind(source, shape, settings);
+}
+
+export async function read(
+  source: Source,
+  reading: Reading,
+  { dialect, adjust }: { dialect?: Dialect; adjust?: (row: DraftRow) => void } = {},
+): Promise<void> {
+  const given = reading.settings.columns;
+  const layout = dialect ? delimitedLayout(headLines(source), dialect, given) : findLayout(source, given);
+  const reader = new TableReader(reading, layout.shape, source.path, adjust);
+  for await (const rows of rowBatches(reading.lineBatches(source.path), layout.dialect)) {
+    for (const row of rows) reader.add(layout.mend(row));
+  }
+  reader.finish();
+}

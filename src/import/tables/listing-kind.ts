@@ -1,0 +1,22 @@
+import type { SourceSettings } from "../../options/source-options.ts";
+import type { Source } from "../importer.ts";
+import { audioHome, holdsAnyOf } from "../nearby-audio.ts";
+import { holdsAudioNames, valuesOf } from "./columns.ts";
+import type { TableShape } from "./table-shape.ts";
+
+/** `table` has a header and `list` has none. `audio-table` names audio, but no column is plainly its text. */
+export type Listing = "table" | "list" | "audio-table";
+
+/** Undefined for a table of anything but utterances, such as one of speakers. */
+export async function listingKind(
+  source: Source,
+  { header, plan: { roles }, sample }: Pick<TableShape, "plan" | "sample"> & { readonly header?: unknown },
+  settings: SourceSettings,
+): Promise<Listing | undefined> {
+  const hasText = roles.text !== undefined;
+  const kind = hasText ? (header ? "table" : "list") : "audio-table";
+  if (roles.audio !== undefined && ((header && hasText) || holdsAudioNames(sample, roles.audio))) return kind;
+  const keys = valuesOf(sample, roles.audio ?? roles.recording ?? roles.id);
+  if (keys.length === 0 || !hasText) return undefined;
+  return (await holdsAnyOf(audioHome(source.path, settings.audioRoot), keys)) ? kind : undefined;
+}

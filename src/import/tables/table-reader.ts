@@ -1,0 +1,83 @@
+import { isAudioName } from "../file-names.ts";
+import type { Reading } from "../reading.ts";
+import { type Cells, checkPlan } from "./columns.ts";
+import type { TableRow } from "./delimited.ts";
+import { type DraftRow, rowMaker } from "./table-rows.ts";
+import { isBlank, namedWidth, type TableShape } from "./table-shape.ts";
+
+const SENTENCE_END = /[.!?。！？…"”]\s*$/;
+
+/** Turns rows into utterances. A row with too many or too few cells is rejected, so that no column ever shifts. */
+export class TableReader {
+  readonly #reading: Reading;
+  readonly #shape: TableShape;
+  readonly #file: string;
+  readonly #adjust: ((row: DraftRow) => void) | undefined;
+  readonly #makeRow: ReturnType<typeof rowMaker>;
+  readonly #named: number;
+  /** The last row waits here, because the next line may turn out to be the rest of it. */
+  #held: DraftRow | undefined;
+
+  constructor(reading: Reading, shape: TableShape, file: string, adjust?: (row: DraftRow) => void) {
+    checkPlan(shape.plan, shape.sample, file, reading.settings.columns);
+    this.#reading = reading;
+    this.#shape = shape;
+    this.#file = file;
+    this.#adjust = adjust;
+    this.#makeRow = rowMaker(shape.plan, file);
+    this.#named = shape.header ? namedWidth(shape.plan.names) : Math.max(1, ...shape.sample.map(namedWidth));
+    if (!shape.header && this.#named > 2 && !reading.settings.columns?.text) {
+      const column = (shape.plan.roles.text ?? 0) + 1;
+      reading.note(`Without a header, column ${column} was taken as the text; --columns text=NUMBER names another.`);
+    }
+  }
+
+  add({ cells, line }: TableRow): void {
+    const { header } = this.#shape;
+    if (header && (line <= header.line || header.cells.every((name, column) => name === cells[column]))) return;
+    if (isBlank(cells) || (cells[0]?.startsWith("#") && namedWidth(cells) === 1 && !isAudioName(cells[0]))) return;
+    const row = this.#fits(cells) ? this.#makeRow(cells, line) : this.#misfit(cells, line);
+    this.finish();
+    this.#held = row;
+  }
+
+  finish(): void {
+    if (!this.#held) return;
+    if (!this.#held.code) this.#adjust?.(this.#held);
+    this.#reading.add(this.#held);
+    this.#held = undefined;
+  }
+
+  get #endsWithText(): boolean {
+    return this.#shape.plan.roles.text === this.#named - 1;
+  }
+
+  #fits(cells: Cells): boolean {
+    const { plan, width } = this.#shape;
+    if (cells.length === plan.names.length || cells.length === this.#named) return true;
+    if (cells.length < this.#named || namedWidth(cells) > this.#named) return false;
+    return cells.length === width || this.#endsWithText;
+  }
+
+  #misfit(cells: Cells, line: number): DraftRow {
+    const { plan, header } = this.#shape;
+    const audio = cells[plan.roles.audio ?? -1]?.trim();
+    const held = this.#held;
+    const isFragment = cells.length === 1 && !/\.\w{3,4}\b/.test(cells[0] as string);
+    if (header && isFragment && this.#endsWithText && held?.line === line - 1 && !SENTENCE_END.test(held.text ?? "")) {
+      held.code ??= "malformed-row";
+      held.message ??= `the text seems to go on in line ${line}`;
+    }
+    const message =
+      !header && cells.length === 1
+        ? "there is no tab between the audio and the text"
+        : `the row has ${cells.length} of ${this.#named} fields`;
+    return {
+      audio: audio && isAudioName(audio) ? audio : undefined,
+      file: this.#file,
+      line,
+      code: "malformed-row",
+      message: cells.length > this.#named ? `the row has ${cells.length} fields, not ${this.#named}` : message,
+    };
+  }
+}

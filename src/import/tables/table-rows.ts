@@ -1,0 +1,89 @@
+import { isAbsolute } from "../../storage/paths.ts";
+import type { SourceRow } from "../importer.ts";
+import { channelOf, secondsOf } from "../row-values.ts";
+import { splitNamed } from "../split-names.ts";
+import { isInMilliseconds } from "./column-names.ts";
+import type { Cells, ColumnPlan } from "./columns.ts";
+
+/** A row that its reader may still adjust. */
+export type DraftRow = { -readonly [Key in keyof SourceRow]: SourceRow[Key] };
+
+const NO_VALUE = /^(n\/a|#n\/a|null|none|nan|unknown|-)$/i;
+const EXTENSION = /\.[a-z][a-z0-9]{1,4}$|\.3gp$/i;
+
+function extraColumns({ names, roles }: ColumnPlan): (readonly [number, string])[] {
+  const taken = Object.values(roles);
+  const nameOf = (name: string, column: number): string =>
+    name === "" || names.indexOf(name) < column ? `${name || "column"}_${column + 1}` : name;
+  return names.map((name, column) => [column, nameOf(name, column)] as const).filter(([at]) => !taken.includes(at));
+}
+
+function cellReader(column: number | undefined): (cells: Cells) => string | undefined {
+  return column === undefined ? () => undefined : (cells) => cells[column]?.trim() || undefined;
+}
+
+function labelReader(column: number | undefined): (cells: Cells) => string | undefined {
+  const read = cellReader(column);
+  return (cells) => {
+    const value = read(cells);
+    return value === undefined || NO_VALUE.test(value) ? undefined : value;
+  };
+}
+
+function timeReader({ names }: ColumnPlan, column: number | undefined): (cells: Cells) => number | undefined {
+  const read = labelReader(column);
+  if (!isInMilliseconds(names[column ?? -1] ?? "")) return (cells) => secondsOf(read(cells));
+  return (cells) => {
+    const milliseconds = secondsOf(read(cells)?.replace(/[, ](?=\d{3}(\D|$))/g, ""));
+    return milliseconds && milliseconds / 1000;
+  };
+}
+
+/** Makes the function that turns the cells of one row into an utterance. */
+export function rowMaker(plan: ColumnPlan, file: string): (cells: Cells, line: number | undefined) => DraftRow {
+  const { roles } = plan;
+  const extras = extraColumns(plan);
+  const [audioOf, idOf, recordingOf] = [cellReader(roles.audio), cellReader(roles.id), cellReader(roles.recording)];
+  const [speakerOf, genderOf] = [labelReader(roles.speaker), labelReader(roles.gender)];
+  const [languageOf, splitOf] = [labelReader(roles.language), labelReader(roles.split)];
+  const [startOf, endOf] = [timeReader(plan, roles.start), timeReader(plan, roles.end)];
+  const [durationOf, channelTextOf] = [timeReader(plan, roles.duration), labelReader(roles.channel)];
+  const keyOf = roles.audio === undefined ? cellReader(roles.recording ?? roles.id) : audioOf;
+  // Where the id is all that names the audio, each segment of a recording repeats it.
+  const idNamesRecording = (roles.audio ?? roles.recording) === undefined && roles.start !== undefined;
+  const splits = new Map<string | undefined, string | undefined>();
+
+  return (cells, line) => {
+    const written = audioOf(cells);
+    const audio = written && (EXTENSION.test(written) || isAbsolute(written)) ? written : undefined;
+    const start = startOf(cells);
+    const duration = durationOf(cells);
+    const split = splitOf(cells);
+    if (split && !splits.has(split)) splits.set(split, splitNamed(split) ?? split);
+    let extra: Record<string, string> | undefined;
+    for (const [column, name] of extras) {
+      if (!cells[column]) continue;
+      extra ??= {};
+      extra[name] = cells[column];
+    }
+    return {
+      id: idNamesRecording ? undefined : idOf(cells),
+      audio,
+      audioKey: audio ? undefined : keyOf(cells)?.replaceAll("\\", "/"),
+      recording: recordingOf(cells),
+      start,
+      end: endOf(cells) ?? (start === undefined || duration === undefined ? undefined : start + duration),
+      channel: channelOf(channelTextOf(cells), plan.firstChannel),
+      text: roles.text === undefined ? undefined : (cells[roles.text] ?? ""),
+      speaker: speakerOf(cells),
+      gender: genderOf(cells),
+      language: languageOf(cells),
+      split: splits.get(split),
+      listedSeconds: start === undefined && Number.isFinite(duration) ? duration : undefined,
+      rough: roles.text === undefined && start === undefined ? "recording" : undefined,
+      extra,
+      file,
+      line,
+    };
+  };
+}

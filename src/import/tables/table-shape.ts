@@ -1,0 +1,94 @@
+import { isAudioName } from "../file-names.ts";
+import { isUsualName } from "./column-names.ts";
+import {
+  type Cells,
+  type ColumnPlan,
+  type GivenColumns,
+  givenColumn,
+  namesAudio,
+  planColumns,
+  valuesOf,
+  wordColumns,
+} from "./columns.ts";
+import type { TableRow } from "./delimited.ts";
+
+const MAX_TITLE_ROWS = 30;
+
+export interface TableShape {
+  readonly plan: ColumnPlan;
+  /** Absent where the first row is already data. */
+  readonly header?: TableRow;
+  /** The first rows of data. */
+  readonly sample: readonly Cells[];
+  /** How many cells most rows have. */
+  readonly width: number;
+}
+
+export function isBlank(cells: Cells): boolean {
+  return cells.every((cell) => cell.trim() === "");
+}
+
+export function namedWidth(cells: Cells): number {
+  return cells.findLastIndex((cell) => cell.trim() !== "") + 1;
+}
+
+/** In a tie, the smaller count wins: a stray separator is likelier than a lost one. */
+function usualWidth(rows: readonly Cells[]): number {
+  const counts = new Map<number, number>();
+  for (const { length } of rows) if (length > 1) counts.set(length, (counts.get(length) ?? 0) + 1);
+  return [...counts].sort((left, right) => right[1] - left[1] || left[0] - right[0])[0]?.[0] ?? 1;
+}
+
+function headerScore(cells: Cells, given: GivenColumns = {}): number {
+  const givenNames = Object.values(given).filter((name) => !/^\d+$/.test(name));
+  const named = givenNames.filter((name) => givenColumn(cells, name) >= 0).length;
+  return named + cells.filter((cell) => cell.length < 60 && isUsualName(cell)).length;
+}
+
+/** The row before the data that names the most columns. */
+function findHeader(rows: readonly TableRow[], given: GivenColumns): TableRow | undefined {
+  let best: TableRow | undefined;
+  let bestScore = 0;
+  for (const [index, row] of rows.slice(0, MAX_TITLE_ROWS).entries()) {
+    if (row.cells.some((cell) => isAudioName(cell.trim()))) break;
+    const score = headerScore(row.cells, given);
+    // One known word may as well be a transcript, unless the audio starts right below it.
+    const isLikely = score > 1 || index === 0 || rows[index + 1]?.cells.some((cell) => isAudioName(cell.trim()));
+    if (score > bestScore && isLikely) [best, bestScore] = [row, score];
+  }
+  return best;
+}
+
+/** The first column that reads like sentences: not one word each, and not the same few values throughout. */
+function likelyText(plan: ColumnPlan, sample: readonly Cells[]): number | undefined {
+  const likeness = (column: number): number => {
+    const values = valuesOf(sample, column);
+    return (
+      Number(values.some((value) => /[ \P{ASCII}]/u.test(value))) + Number(new Set(values).size * 2 > values.length)
+    );
+  };
+  const [best] = wordColumns(plan, sample).sort((left, right) => likeness(right) - likeness(left));
+  return best ?? [...plan.names.keys()].find((column) => !Object.values(plan.roles).includes(column));
+}
+
+function shapeWithoutHeader(rows: readonly Cells[], given: GivenColumns): TableShape {
+  const width = usualWidth(rows);
+  const sample = rows.filter(({ length }) => length === width);
+  const names = Array.from({ length: width }, (_, column) => `column_${column + 1}`);
+  const plan = planColumns(names, sample, given);
+  if (!namesAudio(plan)) plan.roles.id = 0;
+  plan.roles.text ??= likelyText(plan, sample);
+  return { plan, sample, width };
+}
+
+/** Works out the header and the columns from the first rows of a table. */
+export function findShape(firstRows: readonly TableRow[], given: GivenColumns): TableShape {
+  const rows = firstRows.filter(({ cells }) => !isBlank(cells));
+  const header = findHeader(rows, given);
+  const data = rows.slice(header ? rows.indexOf(header) + 1 : 0).map(({ cells }) => cells);
+  if (!header) return shapeWithoutHeader(data, given);
+  const names = header.cells.map((name) => name.trim());
+  const width = usualWidth(data);
+  const sample = data.filter(({ length }) => length === width || length === names.length);
+  return { plan: planColumns(names, sample, given), header, sample, width };
+}

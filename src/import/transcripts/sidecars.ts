@@ -1,0 +1,95 @@
+// Finds the transcript files that belong to each recording.
+import { childPath } from "../../storage/paths.ts";
+import { audioStem, extensionOf, isAudioName, withoutExtension } from "../file-names.ts";
+import { FolderAudio } from "../pairing.ts";
+import type { Folder } from "../walk.ts";
+
+/** Where a recording has several, the first of these is used. */
+const TRANSCRIPT_KINDS = ["textgrid", "stm", "srt", "vtt", "lab", "trn", "txt"];
+const DOCUMENT = /^(readme|licen[cs]e|copying|notice|changelog|authors|citation|requirements|说明)/i;
+const LANGUAGE_TAG = /\.([a-z]{2,3})(?:-[\w-]+)?$|\.(?:normalized|original)$/i;
+
+export interface Located {
+  readonly path: string;
+  readonly trail: readonly string[];
+  /** The name that pairs audio with transcripts. */
+  readonly stem: string;
+}
+
+export interface Transcript extends Located {
+  readonly kind: string;
+  /** The language that its name gives, as in `talk.en.vtt`. */
+  readonly language?: string;
+}
+
+export function isTranscriptName(name: string): boolean {
+  return TRANSCRIPT_KINDS.includes(extensionOf(name));
+}
+
+export function isDocument({ stem, kind }: Transcript): boolean {
+  return kind === "txt" && DOCUMENT.test(stem);
+}
+
+export function recordingsIn({ path, trail, files }: Folder): Located[] {
+  const names = files.filter(isAudioName);
+  const audio = new FolderAudio(names);
+  const stems = [...new Set(names.map(audioStem))];
+  return stems.map((stem) => ({ path: childPath(path, audio.take(stem) as string), trail, stem }));
+}
+
+export function transcriptsIn({ path, trail, files }: Folder): Transcript[] {
+  return files.filter(isTranscriptName).map((name) => ({
+    path: childPath(path, name),
+    trail,
+    stem: audioStem(withoutExtension(name)),
+    kind: extensionOf(name),
+  }));
+}
+
+/** The same transcript under its name without a language, if it has one. */
+export function untagged(transcript: Transcript): Transcript | undefined {
+  const tag = LANGUAGE_TAG.exec(transcript.stem);
+  return tag ? { ...transcript, stem: audioStem(transcript.stem.slice(0, tag.index)), language: tag[1] } : undefined;
+}
+
+/** The best first. One that names no language goes before any that does, which may be a translation. */
+export function inOrderOfUse(transcripts: readonly Transcript[]): Transcript[] {
+  const rank = ({ kind, language }: Transcript): number =>
+    2 * TRANSCRIPT_KINDS.indexOf(kind) + (language === undefined ? 0 : 1);
+  return [...transcripts].sort((left, right) => rank(left) - rank(right));
+}
+
+function tails({ trail, stem }: Omit<Located, "path">): string[] {
+  const parts = [...trail, stem.normalize("NFC")];
+  return parts.map((_, start) => parts.slice(start).join("/"));
+}
+
+/** Finds recordings by name. Among namesakes, the one whose folders end most alike wins. */
+export class RecordingIndex {
+  readonly #byTail = new Map<string, Located[]>();
+
+  constructor(recordings: Iterable<Located>) {
+    for (const recording of recordings) {
+      for (const tail of this.#keys(recording)) {
+        if (!this.#byTail.get(tail)?.push(recording)) this.#byTail.set(tail, [recording]);
+      }
+    }
+  }
+
+  /** `train/wav/a` and `train/txt/a` are alike, so folders that name a kind of file do not count. */
+  #keys({ trail, stem }: Omit<Located, "path">): string[] {
+    return tails({ trail: trail.filter((name) => !isKindOfFile(name)), stem });
+  }
+
+  find(named: Omit<Located, "path">): readonly Located[] {
+    const key = this.#keys(named).find((tail) => this.#byTail.has(tail));
+    return this.#byTail.get(key ?? "") ?? [];
+  }
+}
+
+export function isKindOfFile(folderName: string): boolean {
+  const kinds = /^(audios?|wavs?\d*|flac|mp3|sph|clips|recordings?|videos?|data|corpus|raw|音频|录音|文本|标注)$/i;
+  const labels =
+    /^(txts?|texts?|labs?|labels?|transcript(ion)?s?|textgrids?|stm|srt|vtt|subs|subtitles?|annotations?)$/i;
+  return kinds.test(folderName) || labels.test(folderName);
+}
