@@ -13,3 +13,11 @@ export function mixChannels(block: AudioBlock, target: Float32Array): void {
     sum = target;
   }
 }
+
+/** Scales a block in place. */
+export function amplify(block: AudioBlock, factor: number): AudioBlock {
+  for (const { byteOffset, length } of block) {
+    decodeKernels().addChannel(byteOffset, byteOffset, length, factor / 2, byteOffset);
+  }
+  return block;
+}

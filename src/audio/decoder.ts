@@ -1,5 +1,5 @@
 import { Rejection } from "../base/errors.ts";
-import type { ByteSource } from "../storage/store.ts";
+import type { AudioSource } from "./audio-source.ts";
 import type { AudioReader } from "./audio-types.ts";
 
 /** A reader of one format. It does not own its source, and gives `bytes` only where the audio says where it ends. */
@@ -17,11 +17,11 @@ const MAX_CHANNELS = 256;
 
 /** Serves small pieces of a source from as few reads as possible. */
 export class HeaderReader {
-  readonly source: ByteSource;
+  readonly source: AudioSource;
   #held: Buffer = Buffer.alloc(0);
   #start = 0;
 
-  constructor(source: ByteSource) {
+  constructor(source: AudioSource) {
     this.source = source;
   }
 

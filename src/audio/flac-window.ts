@@ -1,5 +1,5 @@
 import { allocate, Scratch } from "../kernels/memory.ts";
-import type { ByteSource } from "../storage/store.ts";
+import type { AudioSource } from "./audio-source.ts";
 import type { AudioBlock } from "./audio-types.ts";
 import { decodeKernels } from "./decode-kernels.ts";
 import { planesOf } from "./decoder.ts";
@@ -43,7 +43,7 @@ function results(): Float64Array & Results {
 
 /** A stretch of a FLAC file in kernel memory, and the frames in it. */
 export class FlacWindow {
-  readonly #source: ByteSource;
+  readonly #source: AudioSource;
   readonly #input = new Scratch(Uint8Array);
   readonly #planes = new Scratch(Float32Array);
   readonly #wide = new Scratch(Float64Array);
@@ -52,7 +52,7 @@ export class FlacWindow {
   #length = 0;
   #reachesEnd = false;
 
-  constructor(source: ByteSource) {
+  constructor(source: AudioSource) {
     this.#source = source;
   }
 

@@ -2,6 +2,7 @@ import { Rejection } from "../base/errors.ts";
 import type { AudioBlock, AudioInfo } from "./audio-types.ts";
 import { checkLayout, type Decoder, type HeaderReader, hasText, truncated } from "./decoder.ts";
 import { FLAC_BLOCK_SAMPLES, type FlacLayout, FlacWindow, type FrameHeader, type Frames } from "./flac-window.ts";
+import { tagBytes } from "./tags.ts";
 
 const WINDOW_BYTES = 1 << 19;
 /** Several times the largest frame stored without compression. */
@@ -35,9 +36,9 @@ class FlacDecoder implements Decoder {
     const frameBytes = header.source.size - start;
     if (frameBytes <= 0 && !estimated) throw truncated(0, stream.numSamples, "samples");
     const numSamples = stream.numSamples || Math.ceil((frameBytes * 8) / (TYPICAL_RATIO * depth * channels));
-    const ordinary = !estimated && !tagged && (depth === 8 || depth === 16 || depth === 24);
+    const ordinary = !estimated && !tagged && !header.source.runsOn && (depth === 8 || depth === 16 || depth === 24);
     const format = !ordinary ? "other" : depth === 16 ? "flac16" : "flac";
-    this.info = { format, sampleRate, channels, numSamples: Number.isFinite(numSamples) ? numSamples : 0, estimated };
+    this.info = { format, sampleRate, channels, numSamples, estimated };
     this.#header = header;
     this.#stream = stream;
     this.#window = new FlacWindow(header.source);
@@ -90,8 +91,8 @@ class FlacDecoder implements Decoder {
   async #explainStop(stop: Frames["stop"]): Promise<undefined> {
     const place = `at byte ${this.#position}, after ${this.#sample} samples`;
     if (stop === "layout-changed") throw new Rejection("audio-layout-changes", `the layout changes ${place}`);
-    const rest = await this.#header.peek(this.#position, 8);
-    const ended = rest.length === 0 || hasText(rest, "TAG") || hasText(rest, "APETAGEX");
+    const rest = await this.#header.peek(this.#position, 32);
+    const ended = rest.length === 0 || tagBytes(rest) > 0;
     const total = this.#stream.numSamples;
     if (ended && total === 0) return undefined;
     if (!ended && stop !== "needs-input") throw new Rejection("corrupt-audio", `the frame ${place} is damaged`);
@@ -169,15 +170,13 @@ export async function openFlac(header: HeaderReader, origin: number): Promise<De
   return new FlacDecoder(header, stream, origin > 0);
 }
 
-/** Frames with no metadata before them, as captured from a broadcast. */
-export async function openFlacFrames(header: HeaderReader, start: number): Promise<Decoder> {
+/** Frames with no metadata before them, as captured from a broadcast. Undefined when no frame is at `start`. */
+export async function openFlacFrames(header: HeaderReader, start: number): Promise<Decoder | undefined> {
   const window = new FlacWindow(header.source);
   try {
     await window.load(start, 16);
     const frame = window.findFrame(start);
-    if (frame?.position !== start || frame.depth === 0) {
-      throw new Rejection("not-audio", "the file starts like a FLAC frame, but is not one");
-    }
+    if (frame?.position !== start || frame.depth === 0) return undefined;
     return new FlacDecoder(header, { ...frame, numSamples: 0, blockSize: 0, start }, false);
   } finally {
     window.release();

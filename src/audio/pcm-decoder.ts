@@ -1,9 +1,9 @@
-import { Rejection } from "../base/errors.ts";
 import { Scratch } from "../kernels/memory.ts";
-import type { ByteSource } from "../storage/store.ts";
+import type { AudioSource } from "./audio-source.ts";
 import type { AudioBlock, AudioInfo } from "./audio-types.ts";
 import { decodeKernels } from "./decode-kernels.ts";
-import { BLOCK_SAMPLES, type Decoder, planesOf, truncated } from "./decoder.ts";
+import { BLOCK_SAMPLES, type Decoder, truncated } from "./decoder.ts";
+import { decodeFloats, deinterleave } from "./planes.ts";
 
 /** A way of storing interleaved samples in packets of a fixed size. For plain PCM, a packet is one instant. */
 export interface SampleCoding {
@@ -23,8 +23,6 @@ export interface PcmKind {
   readonly bigEndian: boolean;
 }
 
-/** Floats on the 32-bit integer scale exist. Anything larger is damage, and would overflow sums of squares. */
-const FLOAT_LIMIT = 2 ** 32;
 const MAX_BLOCK_VALUES = 1 << 19;
 
 export function pcmCoding({ type, width, used = width, bigEndian }: PcmKind, channels: number): SampleCoding {
@@ -37,18 +35,16 @@ export function pcmCoding({ type, width, used = width, bigEndian }: PcmKind, cha
         decodeKernels().decodeCompanded(source, count, type === "a-law", target);
       } else if (type !== "float") {
         decodeKernels().decodeIntegers(source, count, width, used, bigEndian, type === "unsigned", target);
-      } else if (!decodeKernels().decodeFloats(source, count, width, bigEndian, FLOAT_LIMIT, target)) {
-        throw new Rejection("non-finite-samples", "a sample is not a number, or is far beyond full scale");
-      }
+      } else decodeFloats(source, count, width, bigEndian, target);
     },
   };
 }
 
-/** Reads `dataBytes` bytes of packets from `start`. A stream whose length is `estimated` may end sooner. */
+/** Reads `dataBytes` bytes of packets from `start`. */
 export class PcmDecoder implements Decoder {
   readonly info: AudioInfo;
   readonly bytes: number;
-  readonly #source: ByteSource;
+  readonly #source: AudioSource;
   readonly #coding: SampleCoding;
   readonly #start: number;
   readonly #input = new Scratch(Uint8Array);
@@ -56,7 +52,7 @@ export class PcmDecoder implements Decoder {
   readonly #planes = new Scratch(Float32Array);
   #done = 0;
 
-  constructor(source: ByteSource, info: AudioInfo, coding: SampleCoding, start: number, dataBytes: number) {
+  constructor(source: AudioSource, info: AudioInfo, coding: SampleCoding, start: number, dataBytes: number) {
     this.info = info;
     this.bytes = start + dataBytes;
     this.#source = source;
@@ -65,17 +61,17 @@ export class PcmDecoder implements Decoder {
   }
 
   async read(): Promise<AudioBlock | undefined> {
-    const { channels, numSamples, estimated } = this.info;
+    const { channels, numSamples } = this.info;
     const coding = this.#coding;
     const position = this.#start + this.#done;
     const before = coding.samplesIn(this.#done);
-    const left = estimated ? Number.POSITIVE_INFINITY : numSamples - before;
+    const left = numSamples - before;
     if (left <= 0) return undefined;
     const blockSamples = Math.min(BLOCK_SAMPLES, MAX_BLOCK_VALUES / channels);
     const packets = Math.ceil(blockSamples / coding.samplesIn(coding.packetBytes));
     const input = this.#input.take(Math.min(packets * coding.packetBytes, this.bytes - position));
     const filled = await this.#source.read(input, position);
-    if (filled < input.length && !estimated) {
+    if (filled < input.length) {
       throw truncated(coding.samplesIn(this.#done + filled), numSamples, "samples");
     }
     this.#done += filled;
@@ -84,13 +80,7 @@ export class PcmDecoder implements Decoder {
 
     const interleaved = this.#interleaved.take(coding.samplesIn(filled) * channels + 3);
     coding.decode(input.subarray(0, filled), count * channels, interleaved);
-    if (channels === 1) return [interleaved.subarray(0, count)];
-    const stride = (count + 3) & ~3;
-    const planes = planesOf(this.#planes.take(stride * channels), channels, stride, count);
-    for (const [channel, plane] of planes.entries()) {
-      decodeKernels().deinterleave(interleaved.byteOffset, count, channels, channel, plane.byteOffset);
-    }
-    return planes;
+    return deinterleave(interleaved, count, channels, this.#planes);
   }
 
   async seek(sample: number): Promise<number> {

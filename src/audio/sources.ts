@@ -1,6 +1,10 @@
 import { Rejection, systemCode } from "../base/errors.ts";
 import { openFile } from "../storage/files.ts";
+import { isRemote } from "../storage/paths.ts";
 import type { ByteSource } from "../storage/store.ts";
+import { type AudioSource, partOf } from "./audio-source.ts";
+import type { AudioLocation } from "./audio-types.ts";
+import { hasText } from "./decoder.ts";
 
 const MISSING = new Set(["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"]);
 const UNREADABLE: Readonly<Record<string, string>> = {
@@ -19,19 +23,34 @@ export function asRejection(error: unknown, path: string): unknown {
   return reason ? new Rejection("unreadable-audio", `${path} ${reason}`) : error;
 }
 
-/** A file, or the part of it that starts at `offset`. */
-export async function openRange(path: string, offset = 0, length?: number): Promise<ByteSource> {
-  const file = await openFile(path);
-  if (offset === 0 && length === undefined) return file;
-  const size = length ?? file.size - offset;
+async function entryOf(file: ByteSource, path: string, offset: number, length?: number): Promise<AudioSource> {
   if (offset + (length ?? 1) > file.size) {
-    file.close();
     throw new Rejection("truncated-audio", `${path} has ${file.size} bytes, too few for an entry at byte ${offset}`);
   }
-  return {
-    size,
-    version: file.version,
-    read: (target, position) => file.read(target.subarray(0, Math.max(0, size - position)), offset + position),
-    close: () => file.close(),
-  };
+  if (length !== undefined) return partOf(file, offset, length);
+  // kaldiio, and so ESPnet, puts "AUDIO", the width of a length, and that length before an encoded file.
+  const head = Buffer.alloc(12);
+  await file.read(head, offset);
+  const width = head[5] as number;
+  if (hasText(head, "AUDIO") && width >= 1 && width <= 6) {
+    return entryOf(file, path, offset + 6 + width, head.readUIntLE(6, width));
+  }
+  return { ...partOf(file, offset, file.size - offset), runsOn: true };
+}
+
+export async function openSource({ path, offset, length, cell, command }: AudioLocation): Promise<AudioSource> {
+  if (command) return (await import("./command.ts")).openCommand(path);
+  const file = await openFile(path);
+  if (!cell && !offset && length === undefined) {
+    const { size, version } = file;
+    const localPath = isRemote(path) ? undefined : path;
+    return { size, version, localPath, read: file.read.bind(file), close: file.close.bind(file) };
+  }
+  try {
+    if (cell) return await (await import("./parquet-cell.ts")).openCell(file, path, cell.column, cell.row);
+    return await entryOf(file, path, offset ?? 0, length);
+  } catch (error) {
+    file.close();
+    throw error;
+  }
 }

@@ -1,4 +1,6 @@
 import { Rejection } from "../base/errors.ts";
+import { adpcmCoding } from "./adpcm.ts";
+import { checkLayout } from "./decoder.ts";
 import { type PcmKind, pcmCoding, type SampleCoding } from "./pcm-decoder.ts";
 
 export interface WavFormat {
@@ -11,10 +13,12 @@ export interface WavFormat {
 
 const INTEGER = 1;
 const EXTENSIBLE = 0xfffe;
+const MPEG = new Set([0x50, 0x55]);
+const ADPCM_KINDS: Readonly<Record<number, "ima" | "microsoft">> = { 2: "microsoft", 17: "ima" };
 const PCM_TYPES: Readonly<Record<number, PcmKind["type"]>> = { 1: "signed", 3: "float", 6: "a-law", 7: "mu-law" };
 
 /** Reads the body of a `fmt ` chunk. Undefined for a coding that is left to ffmpeg. */
-export function readWavFormat(chunk: Buffer, bigEndian: boolean): WavFormat | undefined {
+export function readWavFormat(chunk: Buffer, bigEndian: boolean): WavFormat | "mpeg" | undefined {
   if (chunk.length < 16) throw new Rejection("corrupt-audio", `the fmt chunk has only ${chunk.length} bytes`);
   const field = (at: number, bytes: number): number =>
     bigEndian ? chunk.readUIntBE(at, bytes) : chunk.readUIntLE(at, bytes);
@@ -24,6 +28,12 @@ export function readWavFormat(chunk: Buffer, bigEndian: boolean): WavFormat | un
   const sampleRate = field(4, 4);
   const blockBytes = field(12, 2);
   const bits = field(14, 2);
+  if (MPEG.has(tag)) return "mpeg";
+  checkLayout(sampleRate, channels);
+  const adpcm = ADPCM_KINDS[tag];
+  if (adpcm && bits === 4 && !bigEndian) {
+    return { sampleRate, channels, coding: adpcmCoding(adpcm, blockBytes, channels), grade: "wav" };
+  }
   const type = PCM_TYPES[tag];
   if (!type) return undefined;
 

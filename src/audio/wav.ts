@@ -1,6 +1,8 @@
 import { Rejection } from "../base/errors.ts";
+import { partOf } from "./audio-source.ts";
 import type { AudioFormat } from "./audio-types.ts";
-import { checkLayout, type Decoder, type HeaderReader, hasText, truncated } from "./decoder.ts";
+import { type Decoder, HeaderReader, hasText, truncated } from "./decoder.ts";
+import { openMp3 } from "./mp3.ts";
 import { PcmDecoder } from "./pcm-decoder.ts";
 import { readWavFormat, type WavFormat } from "./wav-format.ts";
 
@@ -8,7 +10,7 @@ const MAX_CHUNKS = 1000;
 const MAX_FORMAT_BYTES = 1024;
 
 interface Chunks {
-  readonly format: WavFormat | undefined;
+  readonly format: WavFormat | "mpeg" | undefined;
   readonly dataStart: number;
   readonly dataBytes: number;
   /** Where the outer chunk says that the file ends. */
@@ -64,8 +66,13 @@ function isPlaceholder(size: number): boolean {
 }
 
 async function trueDataBytes(header: HeaderReader, { dataStart, dataBytes, riffEnd }: Chunks): Promise<number> {
-  const { size } = header.source;
+  const { size, runsOn } = header.source;
   const available = size - dataStart;
+  if (runsOn) {
+    if (isPlaceholder(dataBytes)) throw new Rejection("corrupt-audio", "the entry does not say where it ends");
+    if (dataBytes > available) throw truncated(available, dataBytes, "bytes of samples");
+    return dataBytes;
+  }
   if (dataBytes === 0) {
     const onlyTagsFollow = riffEnd > dataStart && riffEnd <= size && isChunkName(await header.peek(dataStart, 4));
     return onlyTagsFollow ? 0 : available;
@@ -78,8 +85,11 @@ async function trueDataBytes(header: HeaderReader, { dataStart, dataBytes, riffE
 
 function gradeOf(chunks: Chunks, format: WavFormat, dataBytes: number, fileBytes: number): AudioFormat {
   if (dataBytes !== chunks.dataBytes) return "other";
+  // libsndfile pads a short ADPCM block to full length.
+  const { packetBytes, samplesIn } = format.coding;
+  if (samplesIn(dataBytes % packetBytes) > 0) return "other";
   const sizesAgree = chunks.riffEnd >= chunks.dataStart + dataBytes && chunks.riffEnd <= fileBytes;
-  const plain = chunks.simple && sizesAgree && dataBytes % format.coding.packetBytes === 0;
+  const plain = chunks.simple && sizesAgree && dataBytes % packetBytes === 0;
   return format.grade === "wav16" && !plain ? "wav" : format.grade;
 }
 
@@ -90,10 +100,9 @@ export async function openWav(header: HeaderReader): Promise<Decoder | undefined
   const { source } = header;
   const dataBytes = await trueDataBytes(header, chunks);
   if (!format) return undefined;
+  if (format === "mpeg") return openMp3(new HeaderReader(partOf(source, dataStart, dataBytes)), 0, "other");
   const { sampleRate, channels, coding } = format;
-  checkLayout(sampleRate, channels);
-  const estimated = source.size === Number.POSITIVE_INFINITY;
-  const numSamples = Number.isFinite(dataBytes) ? coding.samplesIn(dataBytes) : 0;
-  const info = { format: gradeOf(chunks, format, dataBytes, source.size), sampleRate, channels, numSamples, estimated };
+  const grade = gradeOf(chunks, format, dataBytes, source.size);
+  const info = { format: grade, sampleRate, channels, numSamples: coding.samplesIn(dataBytes), estimated: false };
   return new PcmDecoder(source, info, coding, dataStart, dataBytes);
 }
