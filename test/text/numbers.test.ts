@@ -39,6 +39,7 @@ test("English quantities, years, dates, times, money and percentages", () =>
     he is 5'11" tall => he is five foot eleven tall?
     it costs 50¢ => it costs fifty cents
     some 1 000 000 people => some one million people?
+    on 202 555 0100 => on two zero two five five five zero one zero zero?
     an mp3 file => an mp three file?
     room 302 => room three hundred and two?
     I PAID $2 IN 1900 => I PAID TWO DOLLARS IN NINETEEN HUNDRED`));

@@ -53,6 +53,7 @@ test("zh simplifies, joins Han characters and spaces the scripts", () =>
     ["他 看著 我，說：「頭髮 很 乾淨！」[笑声]", "他看着我说头发很干净"],
     ["什么效果显著，乾隆的著作", "什么效果显著乾隆的著作"],
     ["他是土著"],
+    ["他們討論著這本原著和論著", "他们讨论着这本原著和论著"],
     ["气温：-5度，１，０００元", "气温 -5 度 1,000 元"],
     ["你說什么", "你说什么"],
     ["軟體和滑鼠", "软体和滑鼠"],
@@ -94,6 +95,7 @@ test("traditional text converts as OpenCC converts it, phrases included", async 
   ];
   const unit = fc.oneof(...[phrases, singles, [..."的a，\uf900𠮷"]].map((parts) => fc.constantFrom(...parts)));
   for (const text of [...usable, ...fc.sample(fc.string({ unit, maxLength: 5 }), { seed: 6, numRuns: 20_000 })]) {
+    if (/[土卓原編專遺論譯]著/.test(text)) continue;
     const traditional = `${text}，${"這".repeat(text.length + 1)}`;
     assert.equal(clean(traditional).text, openCc(traditional));
   }

@@ -148,7 +148,9 @@ export const english: Reader = {
     ),
     rule(`(${AMOUNT})${DASH}(${AMOUNT}) ?(${UNIT})`, (from, to, unit) => `${amount(from)} to ${measure(to, unit)}`),
     rule(`(${AMOUNT}) ?(${UNIT})`, measure),
-    rule(raw`(\d+(?:-\d+){2,}|\d{3}-\d{4}(?!\d)(?<!000|500))`, (written) => doubtful(digits(written))),
+    rule(raw`(\d+(?:-\d+){2,}|\d{3} \d{3} \d{4}(?!\d)|\d{3}-\d{4}(?!\d)(?<!000|500))`, (written) =>
+      doubtful(digits(written)),
+    ),
     rule(`(${YEAR})${DASH}(${YEAR}|[1-9]\\d(?!\\d))(?!${COUNTED})`, (from, to) =>
       doubtful(`${year(from)} to ${to.length === 4 ? year(to) : cardinal(to)}`, to.length < 4),
     ),

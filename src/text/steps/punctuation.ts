@@ -19,12 +19,12 @@ const openedSign = /[\p{Ps}\p{Pi}"',:;，：；、]-$|[\p{Ps}\p{Pi}]\.$/u;
 /** What stands in for a run of punctuation, given the two code units on each side of it. */
 function replacement(run: string, before: string, after: string): string {
   if (startsWithDigit.test(after)) {
-    if (/\p{Nd}$/u.test(before) && /^[-.,:/–~～٫٬*^]$/.test(run)) return run;
+    if (/\p{Nd}$/u.test(before) && /^[-.,:/–~～٫٬*^<>]$/.test(run)) return run;
     if (run === "-" && !/[A-Za-z]$/.test(before)) return run;
     if (run === "." && /(^| |\p{Sc})$/u.test(before)) return run;
     if (openedSign.test(run)) return ` ${run.at(-1)}`;
   }
-  if (/^[<>]$/.test(run) && /^ ?\p{Nd}/u.test(after)) return run;
+  if (/^[<>]$/.test(run) && before.endsWith(" ") && /^ \p{Nd}/u.test(after)) return run;
   if (after === "" || after[0] === " ") return "";
   if (endsUnspaced.test(before) || startsUnspaced.test(after)) {
     return endsUnspaced.test(before) && startsUnspaced.test(after) ? "" : " ";

@@ -7,11 +7,16 @@ const openCc = Converter({ from: "tw", to: "cn" });
 
 /** Right in simplified text too, where the converter would spoil them: 土著 would become 土着. */
 const SHARED = "著乾藉覆瞭徵吒阪";
-/** The converter reads this as Taiwan's 幺, and so would turn 什么 into 什幺. */
-const NEVER_CONVERTED = "么";
+/** Words such as 原著 and 卓著, which the converter does not know, and would give 着. */
+const KEPT_ZHU = /著(?<=(?:[土卓原編專遺]|(?<![討議爭談辯評])論|(?<!翻)譯).)/;
+/** The converter also reads 么 as Taiwan's 幺, and so would turn 什么 into 什幺. */
+const neverConverted = new RegExp(`(么|${KEPT_ZHU.source})`);
 
 function convert(text: string): string {
-  return text.split(NEVER_CONVERTED).map(openCc).join(NEVER_CONVERTED);
+  return text
+    .split(neverConverted)
+    .map((part, index) => (index % 2 === 1 ? part : openCc(part)))
+    .join("");
 }
 
 const keys = ([Locale.from.tw, Locale.to.cn].flat(2) as string[]).flatMap(
@@ -66,7 +71,7 @@ const LONGEST_BY_TABLE = 10_000;
 
 /** The same result as `convert`. */
 function convertByTable(text: string): string {
-  if (text.length > LONGEST_BY_TABLE) return convert(text);
+  if (text.length > LONGEST_BY_TABLE || KEPT_ZHU.test(text)) return convert(text);
   const codes: number[] = [];
   for (let start = 0, end = 1; start < text.length; start = end++) {
     while (end < text.length && inPhrase[slot(simpleAt(text, end - 1), simpleAt(text, end))]) end++;
