@@ -38,14 +38,20 @@ function replacement(run: string, before: string, after: string): string {
   return " ";
 }
 
+/** The usual case in Chinese, which needs no call for each mark. */
+const amongHan = new RegExp(`(?<=[${COMMON_HAN}])[，。！？、；：“”「」]+(?=[${COMMON_HAN}]|$)`, "g");
+const notHan = new RegExp(`[^${COMMON_HAN}]`);
+
 export const punctuation: Step = {
   name: "punctuation",
   trigger: `[^ 0-9A-Za-z'${COMMON_HAN}]|(?:^|[^A-Za-z])'|'(?:$|[^A-Za-z])`,
-  apply(text) {
+  apply(given) {
+    const text = given.replace(amongHan, "");
+    if (!notHan.test(text)) return text;
     const bare = text.replace(marks, (run: string, start: number) => {
       const end = start + run.length;
       return replacement(run, text.slice(Math.max(0, start - 2), start), text.slice(end, end + 2));
     });
-    return bare === text ? text : tidySpaces(bare);
+    return bare === given ? given : tidySpaces(bare);
   },
 };
