@@ -1,1 +1,17 @@
-export { codes } from "./codes/index.ts";
+export { DataError, SpeechprepError, UsageError } from "./base/errors.ts";
+export { type Code, codes } from "./codes/index.ts";
+export { listTargets, type NamedTarget, registerTarget } from "./export/registry.ts";
+export type { TargetReport } from "./export/target.ts";
+export {
+  type ImportContext,
+  type Importer,
+  listImporters,
+  registerImporter,
+  type SourceRow,
+} from "./import/registry.ts";
+export type { JobOptions } from "./options/settings.ts";
+export { check } from "./pipeline/check.ts";
+export { type PrepareResult, prepare } from "./pipeline/prepare.ts";
+export { UnusableDataError } from "./pipeline/publish/guards.ts";
+export type { ProgressEvent, RunControls } from "./pipeline/run.ts";
+export type { FindingSummary, SplitSummary, Summary } from "./report/summary.ts";

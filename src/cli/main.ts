@@ -1,1 +1,46 @@
-export {};
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { SpeechprepError } from "../base/errors.ts";
+import { VERSION } from "../base/version.ts";
+import { addJobOptions } from "./job-options.ts";
+import { printError } from "./style.ts";
+
+const USAGE_STATUS = 2;
+
+const program = new Command("speechprep")
+  .description("Turn raw speech corpora into the exact files that trainers read.")
+  .version(VERSION)
+  .showHelpAfterError("Add --help to see what the command takes.")
+  .exitOverride();
+
+// Each action loads its own code, so that --help starts fast.
+addJobOptions(
+  program
+    .command("prepare")
+    .description("verify, clean, split and write a corpus for one or more trainers")
+    .argument("[SOURCE...]", "corpus folders, listings, tables or earlier outputs")
+    .option("--json", "print the summary as JSON"),
+).action(async (sources, flags) => (await import("./jobs.ts")).prepareCommand(sources, flags));
+
+addJobOptions(
+  program
+    .command("check")
+    .description("find what prepare would find, and write nothing")
+    .argument("[SOURCE...]", "corpus folders, listings, tables or earlier outputs")
+    .option("--json", "print the findings as JSON"),
+).action(async (sources, flags) => (await import("./jobs.ts")).checkCommand(sources, flags));
+
+program
+  .command("formats")
+  .description("list what can be read and written")
+  .action(async () => (await import("./formats.ts")).formatsCommand());
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : USAGE_STATUS;
+  else if (error instanceof SpeechprepError) {
+    printError(error);
+    process.exitCode = error.exitStatus;
+  } else throw error;
+}

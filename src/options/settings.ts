@@ -65,6 +65,15 @@ export function parseSettings(options: unknown): Settings {
   return { ...parsed.data, to: [...new Set(parsed.data.to)] };
 }
 
+/** Options that may lean on a config file. Those given here win over its own. */
+export type JobOptions = Partial<Options> & { readonly config?: string | undefined };
+
+export async function resolveSettings({ config, ...given }: JobOptions): Promise<Settings> {
+  const stored = config === undefined ? {} : await (await import("./config-file.ts")).readConfigFile(config);
+  const defined = Object.entries(given).filter(([, value]) => value !== undefined);
+  return parseSettings({ ...stored, ...Object.fromEntries(defined) });
+}
+
 /** The settings that decide what is written. */
 export function outputSettings(settings: Settings): Record<string, unknown> {
   return Object.fromEntries(Object.entries(settings).filter(([key]) => !(key in runOptions) && key !== "out"));

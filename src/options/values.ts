@@ -18,13 +18,15 @@ export function commaList<Item, Input>(item: z.ZodType<Item, Input>): z.ZodType<
   >;
 }
 
-/**
- * Describes an option for `--help`, the config file's schema and the manual. An option with a `value` takes one on
- * the command line; one without is a switch. `configOnly` keeps it off the command line.
- */
-export function option<Schema extends z.ZodType>(
-  schema: Schema,
-  about: { readonly description: string; readonly value?: string; readonly configOnly?: true },
-): Schema {
-  return schema.meta(about);
+/** Describes an option for `--help`, the config file's schema and the manual. */
+export interface OptionHelp {
+  readonly description: string;
+  /** What it takes on the command line. Without this it is a switch. */
+  readonly value?: string;
+  /** Keeps it off the command line. */
+  readonly configOnly?: true;
+}
+
+export function option<Schema extends z.ZodType>(schema: Schema, help: OptionHelp): Schema {
+  return schema.meta({ ...help });
 }

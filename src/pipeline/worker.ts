@@ -1,1 +1,26 @@
-export {};
+import { openFile } from "../storage/files.ts";
+import type { UnitHandler, WorkKind, WorkUnit } from "./work/unit.ts";
+import { RESULT_SUFFIX, writeUnitFile } from "./work/unit-files.ts";
+
+const handlers: Record<WorkKind, () => Promise<UnitHandler<never, never>>> = {
+  probe: async () => (await import("./workers/probe-unit.ts")).probeUnit,
+  scan: async () => (await import("./workers/scan-unit.ts")).scanUnit,
+  pack: async () => (await import("./workers/pack-unit.ts")).packUnit,
+};
+
+async function readItems(unit: WorkUnit): Promise<unknown[]> {
+  const source = await openFile(unit.itemsPath);
+  try {
+    const bytes = Buffer.allocUnsafe(unit.bytes);
+    await source.read(bytes, unit.offset);
+    return JSON.parse(`[${bytes.toString("utf8", 0, unit.bytes - 1).replaceAll("\n", ",")}]`);
+  } finally {
+    source.close();
+  }
+}
+
+export default async function runUnit(unit: WorkUnit): Promise<void> {
+  const handler = await handlers[unit.kind]();
+  const rows = await handler(unit.settings as never, (await readItems(unit)) as never[], unit);
+  writeUnitFile(unit, RESULT_SUFFIX, rows);
+}

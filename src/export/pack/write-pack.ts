@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import type { PackFormat } from "../export-run.ts";
+import { chunksOf, type FileRange } from "./file-range.ts";
 
 type Packer = (members: readonly never[], settings: never) => AsyncIterable<Uint8Array>;
 
@@ -8,6 +9,7 @@ const PACKERS: Readonly<Record<string, () => Promise<Packer>>> = {
   ark: async () => (await import("./ark.ts")).arkBytes,
   "gzipped-lines": async () => (await import("./lines.ts")).gzippedLineBytes,
   lines: async () => (await import("./lines.ts")).lineBytes,
+  copy: async () => (members) => chunksOf(members[0] as unknown as FileRange),
   parquet: async () => (await import("./parquet.ts")).parquetBytes,
   tar: async () => (await import("./tar.ts")).tarBytes,
 };

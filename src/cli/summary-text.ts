@@ -1,0 +1,137 @@
+import { isAbsolute, join, relative } from "node:path";
+import { counted, formatCount, formatDuration } from "../base/wording.ts";
+import type { Severity } from "../codes/code-info.ts";
+import type { Example, FindingSummary, Summary } from "../report/summary.ts";
+import { isRemote } from "../storage/paths.ts";
+import { printable, type Style, styled, table } from "./style.ts";
+
+const COLOURS: Readonly<Record<Severity, Style>> = { fault: "red", warning: "yellow", filter: "cyan", note: "blue" };
+const EXAMPLE_CHARACTERS = 60;
+
+/** Short where the path lies below the working directory. */
+function shownPath(path: string): string {
+  const near = isRemote(path) ? path : relative(process.cwd(), path);
+  return printable(near.startsWith("..") || isAbsolute(near) ? path : near || ".");
+}
+
+function exampleLine({ id, file, line, message }: Example): string {
+  const place = file === null ? [] : [shownPath(file) + (line === null ? "" : `:${line}`)];
+  return `  ${[...place, printable(id), ...(message ? [printable(message)] : [])].join(": ")}`;
+}
+
+function label({ severity, code }: FindingSummary): string {
+  return styled(COLOURS[severity], `${severity}[${code}]`);
+}
+
+/** As a compiler would print it. */
+function findingBlock(finding: FindingSummary): string[] {
+  const { count, meaning, hint, examples, rejected } = finding;
+  return [
+    `${label(finding)} ${counted(count, "utterance")}${rejected ? " rejected" : ""}: ${meaning}`,
+    ...examples.map(exampleLine),
+    ...(count > examples.length ? [`  and ${formatCount(count - examples.length)} more`] : []),
+    `  ${styled("green", "next")}: ${hint}`,
+  ];
+}
+
+function findingLine(finding: FindingSummary): string {
+  return `${label(finding)} ${counted(finding.count, "utterance")}: ${finding.meaning}`;
+}
+
+function headline({ read, kept, rejected, seconds, sources }: Summary): string {
+  const kinds = [...new Set(sources.map(({ kind }) => kind))].join(", ");
+  const outcome = `kept ${formatCount(kept)} (${formatDuration(seconds.kept)}), rejected ${formatCount(rejected)}`;
+  return styled("bold", `Read ${counted(read, "utterance")} (${kinds}): ${outcome}.`);
+}
+
+function splitTable({ splits }: Summary): string[] {
+  const rows = Object.entries(splits).map(([name, { utterances, seconds, speakers, sharedWithTraining: shared }]) => {
+    const overlaps = [
+      ...(shared?.speakers
+        ? [`${counted(shared.speakers, "speaker")} (${formatDuration(shared.speakerSeconds)})`]
+        : []),
+      ...(shared?.sentences
+        ? [`${counted(shared.sentences, "sentence")} (${formatDuration(shared.sentenceSeconds)})`]
+        : []),
+    ];
+    const overlap = overlaps.length > 0 ? `also in training: ${overlaps.join(", ")}` : "";
+    return [printable(name), formatCount(utterances), formatDuration(seconds), formatCount(speakers), overlap];
+  });
+  return rows.length === 0 ? [] : table([["split", "utterances", "audio", "speakers", ""], ...rows], [1, 2, 3]);
+}
+
+function excerpt(text: string): string {
+  const characters = [...text];
+  const cut = characters.length > EXAMPLE_CHARACTERS ? `${characters.slice(0, EXAMPLE_CHARACTERS).join("")}…` : text;
+  return `"${printable(cut)}"`;
+}
+
+function textLines({ textChanges }: Summary): string[] {
+  return textChanges.map(({ step, utterances, examples: [example] }) => {
+    const shown = example ? `, such as ${excerpt(example.before)} → ${excerpt(example.after)}` : "";
+    return `text: ${step} changed ${counted(utterances, "label")}${shown}`;
+  });
+}
+
+function targetLines({ targets }: Summary): string[] {
+  return targets.flatMap(({ name, drops, vocabulary, notes }) => {
+    const lines = drops.map(
+      ({ utterances, seconds, message, setting }) =>
+        `${counted(utterances, "utterance")} (${formatDuration(seconds)}): ${message} (${setting})`,
+    );
+    if (vocabulary) {
+      const { size, units, tokens, unknownTokens } = vocabulary;
+      const coverage = Math.floor(1e4 * (1 - unknownTokens / Math.max(1, tokens))) / 100;
+      lines.unshift(`vocabulary of ${formatCount(size)} (${units}), covering ${coverage}% of the tokens`);
+    }
+    return [...lines, ...notes].map((line) => `${styled("bold", name)}: ${printable(line)}`);
+  });
+}
+
+function noiseLines({ noise }: Summary): string[] {
+  if (!noise) return [];
+  const { clips, looped, rejected } = noise;
+  return [
+    `noise: ${counted(clips, "clip")}, ${looped} looped, ${rejected.length} rejected`,
+    ...rejected.map(exampleLine),
+  ];
+}
+
+function noteLines({ sources, notes }: Summary): string[] {
+  return [...sources.flatMap((source) => source.notes), ...notes].map(printable);
+}
+
+function paragraphs(blocks: readonly string[][]): string {
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}
+
+/** Every finding in full, worst first, and the totals last. */
+export function describeCheck(summary: Summary): string {
+  return paragraphs([
+    ...summary.details.map(findingBlock),
+    [...textLines(summary), ...noiseLines(summary), ...targetLines(summary), ...noteLines(summary)],
+    splitTable(summary),
+    [headline(summary)],
+  ]);
+}
+
+/** Faults in full, and a line for each of the rest. */
+export function describeRun(summary: Summary, out: string): string {
+  const { details, targets, rejected } = summary;
+  const lesser = details.filter(
+    ({ severity, code }) =>
+      severity !== "fault" && !targets.some(({ drops }) => drops.some((drop) => drop.code === code)),
+  );
+  const look = [...(rejected > 0 ? ["rejected.jsonl"] : []), "report.html"].map((name) => join(shownPath(out), name));
+  return paragraphs([
+    [headline(summary)],
+    splitTable(summary),
+    ...details.filter(({ severity }) => severity === "fault").map(findingBlock),
+    lesser.map(findingLine),
+    [...textLines(summary), ...noiseLines(summary), ...targetLines(summary), ...noteLines(summary)],
+    [`Wrote ${targets.map(({ name }) => name).join(", ")} to ${shownPath(out)}. See ${look.join(" and ")}.`],
+  ]);
+}

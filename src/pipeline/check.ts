@@ -1,0 +1,22 @@
+import { type JobOptions, resolveSettings } from "../options/settings.ts";
+import type { Summary } from "../report/summary.ts";
+import { resolvePath } from "../storage/paths.ts";
+import { buildCorpus } from "./build-corpus.ts";
+import { createCatalogueView } from "./export/catalogue-view.ts";
+import { exportTargets } from "./export/export-targets.ts";
+import { withRun } from "./open-run.ts";
+import { readEarlierOutput } from "./publish/earlier.ts";
+import type { RunControls } from "./run.ts";
+import { summarise } from "./summarise.ts";
+
+/** Finds what `prepare` would, and writes nothing. */
+export async function check({ signal, onProgress, ...options }: JobOptions & RunControls): Promise<Summary> {
+  const settings = await resolveSettings(options);
+  const earlier = settings.out === undefined ? undefined : readEarlierOutput(resolvePath(settings.out));
+  return withRun(settings, undefined, { signal, onProgress }, async (run) => {
+    const built = await buildCorpus(run, earlier);
+    await createCatalogueView(run, built.extras);
+    const anyKept = (await run.catalogue.all("FROM splits LIMIT 1")).length > 0;
+    return summarise(run, built, anyKept ? await exportTargets(run, undefined) : []);
+  });
+}

@@ -1,0 +1,90 @@
+import type { Catalogue } from "../../corpus/catalogue.ts";
+import { type Columns, identifier, literal } from "../../corpus/sql.ts";
+import { TEXT_MEASURE_COLUMNS } from "../../quality/assess.ts";
+import { MEASURE_COLUMNS } from "../../quality/measures.ts";
+import { SCAN_COLUMNS } from "../scan/scan-contract.ts";
+import { DURATION } from "../select/lengths.ts";
+
+/** A table keyed by `seq` that a later stage fills, and whose columns join `corpus.parquet` and `--where`. */
+interface Annotation {
+  readonly table: string;
+  readonly columns: Columns;
+  /** The table's other columns. */
+  readonly hidden?: Columns;
+}
+
+const ANNOTATIONS: readonly Annotation[] = [
+  { table: "scans", columns: { ...MEASURE_COLUMNS, audio_hash: "VARCHAR" }, hidden: SCAN_COLUMNS },
+  { table: "text_measures", columns: TEXT_MEASURE_COLUMNS },
+];
+
+/** The columns that are known only once the audio is decoded. */
+export const MEASURED_COLUMNS: readonly string[] = ANNOTATIONS.flatMap(({ columns }) => Object.keys(columns));
+
+/** The columns of `corpus.parquet` that every run has, from a row `u` of `utterances`, with its audio as found. */
+export const BASE_COLUMNS = {
+  id: "u.id",
+  split: "coalesce(u.split, 'train')",
+  speaker: "u.speaker",
+  text: "u.text",
+  raw_text: "u.raw_text",
+  audio: "u.audio",
+  sample_rate: "u.sample_rate",
+  start_sample: "u.start_sample",
+  num_samples: "u.num_samples",
+  duration: DURATION,
+  gender: "u.gender",
+  language: "u.language",
+  recording: "u.recording",
+  channel: "u.channel",
+  channels: "u.channels",
+  whole: "u.start_sample = 0 AND u.num_samples = u.recording_samples",
+  access: "u.access",
+  speed: "u.speed",
+  source_audio: "u.audio",
+  source_rate: "u.sample_rate",
+  source_file: "u.file",
+  source_line: "u.line",
+} as const;
+
+const RESERVED = new Set([...Object.keys(BASE_COLUMNS), ...MEASURED_COLUMNS, "seq", "code", "message", "findings"]);
+
+/** One of the source's own columns. */
+export interface ExtraColumn {
+  readonly name: string;
+  readonly value: string;
+}
+
+export async function createAnnotationTables(catalogue: Catalogue): Promise<void> {
+  for (const { table, columns, hidden } of ANNOTATIONS) {
+    await catalogue.createTable(table, { seq: "BIGINT", ...hidden, ...columns });
+  }
+}
+
+/** SQL ignores the case of names, so a column that would clash with another gets a prefix. */
+export async function findExtraColumns(catalogue: Catalogue): Promise<ExtraColumn[]> {
+  const keys = await catalogue.all<{ key: string }>(`
+    SELECT DISTINCT unnest(json_keys(extra)) AS key FROM utterances WHERE extra IS NOT NULL ORDER BY key`);
+  const taken = new Set(RESERVED);
+  return keys.map(({ key }) => {
+    let name = key;
+    while (name === "" || taken.has(name.toLowerCase())) name = `listed_${name}`;
+    taken.add(name.toLowerCase());
+    const pointer = `/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
+    return { name, value: `json_extract_string(u.extra, ${literal(pointer)})` };
+  });
+}
+
+/** The select list and the joins that turn the rows `u` of `utterances` into those of the catalogue. */
+export function catalogueRows(
+  extras: readonly ExtraColumn[],
+  replaced: Partial<Record<keyof typeof BASE_COLUMNS, string>> = {},
+): { columns: string; joins: string } {
+  const columns = [
+    ...Object.entries({ ...BASE_COLUMNS, ...replaced }).map(([name, value]) => `${value} AS ${name}`),
+    ...ANNOTATIONS.flatMap(({ table, columns }) => Object.keys(columns).map((name) => `${table}.${name}`)),
+    ...extras.map(({ name, value }) => `${value} AS ${identifier(name)}`),
+  ];
+  const joins = ANNOTATIONS.map(({ table }) => `LEFT JOIN ${table} ON ${table}.seq = u.origin`);
+  return { columns: columns.join(", "), joins: joins.join(" ") };
+}

@@ -1,0 +1,55 @@
+import { UsageError } from "../../base/errors.ts";
+import { IMPORTED_COLUMNS } from "../../corpus/tables.ts";
+import { audioStem, isAudioName, isJunk } from "../../import/file-names.ts";
+import { realPath, walk } from "../../import/walk.ts";
+import { kindOf } from "../../storage/files.ts";
+import { childPath, resolvePath } from "../../storage/paths.ts";
+import type { Run } from "../run.ts";
+import { scanAudio } from "../scan/scan.ts";
+import { applyScan } from "../scan/scan-results.ts";
+import { rejectImpossibleAudio } from "../select/lengths.ts";
+import { probeRecordings } from "./probe.ts";
+import { createUtterances } from "./utterances.ts";
+
+/** Trainers skip the mixing when the noise is shorter than the utterance. */
+const LEAST_NOISE_SECONDS = 30;
+
+async function listNoise({ catalogue, workspace }: Run, folder: string): Promise<void> {
+  await catalogue.createTable("listed_noise", IMPORTED_COLUMNS);
+  const writer = catalogue.writer("listed_noise", IMPORTED_COLUMNS);
+  // Negative numbers keep these rows apart from the utterances in the tables that both share.
+  let seq = -(2 ** 40);
+  const onUnreadable = (path: string, error: Error): void =>
+    writer.add({ seq: seq++, id: path, file: path, code: "unreadable-source", message: error.message });
+  for await (const { path, trail, files } of walk(
+    folder,
+    workspace.out ? [realPath(workspace.out)] : [],
+    onUnreadable,
+  )) {
+    for (const name of files.filter((file) => isAudioName(file) && !isJunk(file))) {
+      const audio = childPath(path, name);
+      writer.add({ seq: seq++, id: ["noise", ...trail, audioStem(name)].join("-"), audio, file: audio });
+    }
+  }
+  await writer.finish();
+  await catalogue.run(`UPDATE listed_noise SET id = id || '-' || (seq + ${2 ** 40})
+    WHERE id IN (SELECT id FROM listed_noise GROUP BY id HAVING count(*) > 1)`);
+}
+
+export async function checkNoiseFolder(folder: string): Promise<void> {
+  if ((await kindOf(resolvePath(folder))) === "folder") return;
+  throw new UsageError(`--noise ${folder} is not a folder.`, "Name the folder that holds the noise recordings.");
+}
+
+/** Makes the table `noise`, which is like `utterances`, and loops its short clips into copies. */
+export async function prepareNoise(run: Run, folder: string): Promise<void> {
+  await listNoise(run, resolvePath(folder));
+  await probeRecordings(run, "listed_noise");
+  await createUtterances(run, "listed_noise", "noise");
+  await run.catalogue.run(`UPDATE noise SET repeats = ceil(${LEAST_NOISE_SECONDS} * sample_rate / num_samples)
+    WHERE code IS NULL AND num_samples > 0`);
+  await rejectImpossibleAudio(run, "noise");
+  if (run.settings.headersOnly) return;
+  await scanAudio(run, "noise");
+  await applyScan(run, "noise");
+}

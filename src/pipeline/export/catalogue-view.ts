@@ -1,0 +1,40 @@
+import { literal } from "../../corpus/sql.ts";
+import { childPath } from "../../storage/paths.ts";
+import { BASE_COLUMNS, catalogueRows, type ExtraColumn } from "../corpus/columns.ts";
+import type { Run } from "../run.ts";
+import { deliveryFor, isCopied } from "../scan/delivery.ts";
+import { audioColumns, countCopies } from "./target-view.ts";
+
+type Replaced = Partial<Record<keyof typeof BASE_COLUMNS, string>>;
+
+/** Where no target reads an utterance in place, the catalogue describes the first target's copy. */
+async function copiedColumns(run: Run): Promise<Replaced> {
+  const { settings, targets, workspace } = run;
+  const deliveries = targets.map((needs) => deliveryFor(needs, settings));
+  const [first] = deliveries;
+  if (!first) return {};
+  for (const delivery of deliveries) if ((await countCopies(run, delivery, "utterances")).count === 0) return {};
+  const copy: Replaced = { channel: "NULL", access: "NULL" };
+  for (const [name, [, value]] of Object.entries(audioColumns(run, first))) {
+    if (name in BASE_COLUMNS && name !== "recording") copy[name as keyof Replaced] = value;
+  }
+  if (settings.relative && workspace.out !== undefined) {
+    copy.audio = `replace((${copy.audio})[length(${literal(childPath(workspace.out, ""))}) + 1:], '\\', '/')`;
+  }
+  const copied = ["u.code IS NULL", ...deliveries.map(isCopied)].join(" AND ");
+  return Object.fromEntries(
+    Object.entries(copy).map(([name, value]) => [
+      name,
+      `if(${copied}, ${value}, ${BASE_COLUMNS[name as keyof Replaced]})`,
+    ]),
+  );
+}
+
+/** Makes the view `corpus`: every row that was read, with `seq`, `code`, `message` and the columns of the catalogue. */
+export async function createCatalogueView(run: Run, extras: readonly ExtraColumn[]): Promise<void> {
+  const replaced = await copiedColumns(run);
+  const { columns, joins } = catalogueRows(extras, replaced);
+  const scan = replaced.audio ? "LEFT JOIN scans scan ON scan.seq = u.seq" : "";
+  await run.catalogue.run(`CREATE OR REPLACE VIEW corpus AS
+    SELECT u.seq, u.code, u.message, ${columns} FROM utterances u ${joins} ${scan}`);
+}

@@ -1,0 +1,47 @@
+import { relative, sep } from "node:path";
+import { digest } from "../../base/digest.ts";
+import { VERSION } from "../../base/version.ts";
+import { literal } from "../../corpus/sql.ts";
+import type { PackFormat } from "../../export/export-run.ts";
+import { packFolder } from "../publish/commit.ts";
+import type { Run } from "../run.ts";
+import { resultRows, runWork, unitFilesIn } from "../work/run-work.ts";
+
+const PACK_COLUMNS = { key: "VARCHAR", bytes: "BIGINT", sha256: "VARCHAR", modified: "DOUBLE" };
+
+/**
+ * Has workers write the files that `query` describes (`path`, `position`, `member`), and adds them to `outputs`. A file
+ * is known by a key of all that goes into it, so one that is live, or that a stopped run finished, is not written again.
+ * Makes `table`, with `path`, `bytes` and `sha256`.
+ */
+export async function packFiles(run: Run, format: PackFormat, query: string, table: string): Promise<void> {
+  const { catalogue, workspace } = run;
+  const folder = packFolder(workspace);
+  const from = `${relative(workspace.stateFolder, folder).replaceAll(sep, "/")}/`;
+  const takeResults = (): Promise<number> =>
+    catalogue.run(`INSERT INTO outputs BY NAME
+      SELECT DISTINCT ON (key) *, ${literal(from)} || key AS "from"
+      FROM (FROM pack_files ANTI JOIN outputs USING (path)) JOIN ${resultRows(unitFilesIn(folder), PACK_COLUMNS)} USING (key)
+      ORDER BY key, modified DESC`);
+  await catalogue.run(`
+    CREATE TABLE pack_members AS ${query};
+    CREATE TABLE pack_files AS
+      SELECT path, md5('${digest([VERSION, format])}' || path || bit_xor(md5_number(position || member::VARCHAR))) AS key
+      FROM pack_members GROUP BY path;
+    INSERT INTO outputs BY NAME SELECT * EXCLUDE (intact) FROM owned SEMI JOIN pack_files USING (path, key) WHERE intact`);
+  await takeResults();
+  const written = await runWork(run, {
+    kind: "pack",
+    settings: format,
+    folder,
+    items: `SELECT '{"key":"' || key || '","member":' || member || '}' AS item,
+        if(position = max(position) OVER (PARTITION BY key), count(*) OVER (PARTITION BY key), 0) AS cost
+      FROM pack_members JOIN (FROM pack_files ANTI JOIN outputs USING (path)) USING (path) ORDER BY path, position`,
+    unitCost: [20, 2000],
+    progress: { stage: "Packing audio", unit: "rows" },
+  });
+  if (written.length > 0) await takeResults();
+  await catalogue.run(`
+    CREATE OR REPLACE TABLE ${table} AS SELECT path, bytes, sha256 FROM outputs SEMI JOIN pack_files USING (path);
+    DROP TABLE pack_members; DROP TABLE pack_files`);
+}

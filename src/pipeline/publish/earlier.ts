@@ -1,0 +1,33 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { DataError } from "../../base/errors.ts";
+import { CORPUS_FILE, FORMAT_VERSION, SUMMARY_FILE, type Summary } from "../../report/summary.ts";
+
+/** What an earlier run left in an output folder. */
+export interface EarlierOutput {
+  readonly summary: Summary;
+  /** The path of its catalogue, if that is still there. */
+  readonly corpus: string | undefined;
+}
+
+function parsed(path: string): Partial<Summary> | undefined {
+  try {
+    return JSON.parse(readFileSync(path, "utf8"));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Undefined where the folder holds no summary of ours. */
+export function readEarlierOutput(out: string): EarlierOutput | undefined {
+  const summary = parsed(join(out, SUMMARY_FILE));
+  if (typeof summary?.formatVersion !== "number" || typeof summary.speechprep !== "string") return undefined;
+  if (summary.formatVersion > FORMAT_VERSION) {
+    throw new DataError(
+      `${out} was written by speechprep ${summary.speechprep}, which is newer.`,
+      "Upgrade speechprep.",
+    );
+  }
+  const corpus = join(out, CORPUS_FILE);
+  return { summary: summary as Summary, corpus: existsSync(corpus) ? corpus : undefined };
+}

@@ -1,0 +1,80 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { literal } from "../../corpus/sql.ts";
+import { removeOutputs } from "../publish/commit.ts";
+import type { Run } from "../run.ts";
+import { resultRows, unitFilesIn } from "../work/run-work.ts";
+import { RESULT_SUFFIX } from "../work/unit-files.ts";
+import { removeTree } from "../workspace.ts";
+import { deliveryFor, isCopied, product } from "./delivery.ts";
+import { SCAN_FOLDER_PREFIX, scanAudio, scanFolder } from "./scan.ts";
+import { COPIES_SUFFIX } from "./scan-contract.ts";
+import { applyScan } from "./scan-results.ts";
+
+export function audioTables({ settings }: Run): ("utterances" | "noise")[] {
+  return settings.noise === undefined ? ["utterances"] : ["utterances", "noise"];
+}
+
+/** Makes `copies`: `seq`, `unit`, `path`, `bytes` and `clipped` for each copy that the output will name. */
+async function listCopies(run: Run): Promise<void> {
+  const selects = run.targets.flatMap((needs) => {
+    const delivery = deliveryFor(needs, run.settings);
+    return audioTables(run).map(
+      (table) => `SELECT u.seq, scan.unit, ${product(delivery, delivery.copy)} AS copy
+        FROM ${table} u JOIN scans scan USING (seq) WHERE u.code IS NULL AND ${isCopied(delivery)}`,
+    );
+  });
+  await run.catalogue.run(`CREATE OR REPLACE TABLE copies AS
+    SELECT DISTINCT seq, unit, copy.path, copy.bytes, copy.clipped FROM (${selects.join(" UNION ALL ")})`);
+}
+
+/** Makes again the copies from earlier runs that have been deleted or cut short since. */
+export async function restoreCopies(run: Run, out: string): Promise<void> {
+  const { catalogue, workspace } = run;
+  await listCopies(run);
+  await catalogue.createTable("lost", { seq: "BIGINT" });
+  const lost = catalogue.writer("lost", { seq: "BIGINT" });
+  const earlier = `SELECT seq, path, bytes FROM copies WHERE NOT starts_with(unit, ${literal(workspace.session)})`;
+  for await (const rows of catalogue.batches<{ seq: number; path: string; bytes: number }>(earlier)) {
+    for (const { seq, path, bytes } of rows) {
+      if (statSync(join(out, path), { throwIfNoEntry: false })?.size !== bytes) lost.add({ seq });
+    }
+  }
+  await lost.finish();
+  if ((await catalogue.run("DELETE FROM scans WHERE seq IN (FROM lost)")) > 0) {
+    for (const table of audioTables(run)) {
+      await scanAudio(run, table, false);
+      await applyScan(run, table);
+    }
+    await listCopies(run);
+  }
+  await catalogue.run(`INSERT INTO findings
+    SELECT seq, 'conversion-clipped', max(clipped) || ' samples' FROM copies WHERE clipped > 0 GROUP BY seq`);
+}
+
+/** After a commit: removes the copies that the output no longer names, then the results that the run did not use. */
+export async function pruneScans(run: Run, out: string): Promise<void> {
+  const { catalogue, workspace, settings } = run;
+  const folders = (existsSync(workspace.cacheFolder) ? readdirSync(workspace.cacheFolder) : [])
+    .filter((name) => name.startsWith(SCAN_FOLDER_PREFIX))
+    .map((name) => join(workspace.cacheFolder, name));
+  const lists = folders.flatMap((folder) => unitFilesIn(folder, COPIES_SUFFIX));
+  if (lists.length > 0) {
+    const unwanted = `SELECT path FROM ${resultRows(lists, { path: "VARCHAR" })} EXCEPT SELECT path FROM copies`;
+    for await (const rows of catalogue.batches<{ path: string }>(unwanted)) {
+      removeOutputs(
+        out,
+        rows.map(({ path }) => path),
+      );
+    }
+  }
+  if (settings.headersOnly) return;
+  const current = scanFolder(workspace);
+  for (const folder of folders) if (folder !== current) removeTree(folder);
+  const used = await catalogue.all<{ unit: string }>("SELECT DISTINCT unit FROM scans");
+  const units = new Set(used.map(({ unit }) => unit));
+  const stale = readdirSync(current).filter((name) => !units.has(name.slice(0, name.lastIndexOf("."))));
+  // A result must not outlive the files that it points into.
+  for (const name of [...stale.filter((name) => name.endsWith(RESULT_SUFFIX)), ...stale])
+    removeTree(join(current, name));
+}

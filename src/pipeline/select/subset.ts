@@ -1,0 +1,31 @@
+import { announcedRole } from "../../corpus/split-role.ts";
+import { literal, literalList } from "../../corpus/sql.ts";
+import type { Amount } from "../../options/amounts.ts";
+import type { Run } from "../run.ts";
+import { DURATION } from "./lengths.ts";
+import { reject } from "./reject.ts";
+
+/** A place in a shuffle that depends on nothing but the seed and the name. */
+export function shuffleKey(seed: number, name: string): string {
+  return `md5_number_upper('${seed}/' || ${name})`;
+}
+
+/** Whole microseconds add up exactly, in any order. */
+export const MICROSECONDS = `round(1e6 * ${DURATION})::BIGINT`;
+
+/** Keeps a seeded sample. A source's own dev and test sets stay whole, unless it has nothing else. */
+export async function drawSubset({ catalogue, settings }: Run, amount: Amount): Promise<void> {
+  const splits = await catalogue.all<{ name: string }>(
+    "SELECT DISTINCT coalesce(split, 'train') AS name FROM utterances WHERE code IS NULL",
+  );
+  const names = splits.map(({ name }) => name);
+  const training = names.filter((name) => (announcedRole(name) ?? "train") === "train");
+  const drawn = settings.split === "auto" && training.length > 0 ? training : names;
+  const size = amount.unit === "utterances" ? "1" : MICROSECONDS;
+  const limit = { utterances: amount.value, seconds: 1e6 * amount.value, share: `${amount.value} * sum(size) OVER ()` };
+  const beyond = `SELECT seq FROM (
+      SELECT seq, id, ${size} AS size FROM utterances u
+      WHERE code IS NULL AND list_contains(${literalList(drawn)}, coalesce(split, 'train')))
+    QUALIFY sum(size) OVER (ORDER BY ${shuffleKey(settings.seed, "id")}, seq) > ${limit[amount.unit]}`;
+  await reject(catalogue, "utterances", "not-in-subset", `seq IN (${beyond})`, literal(`--subset ${settings.subset}`));
+}

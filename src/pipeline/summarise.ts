@@ -1,0 +1,49 @@
+import { VERSION } from "../base/version.ts";
+import type { TargetReport } from "../export/target.ts";
+import { outputSettings } from "../options/settings.ts";
+import { FORMAT_VERSION, type Summary } from "../report/summary.ts";
+import { tallyFindings, tallyNoise, tallySplits } from "../report/tally.ts";
+import type { BuiltCorpus } from "./build-corpus.ts";
+import type { Run } from "./run.ts";
+
+function total<Item>(items: readonly Item[], value: (item: Item) => number): number {
+  return Math.round(1e6 * items.reduce((sum, item) => sum + value(item), 0)) / 1e6;
+}
+
+/** Counts up the view `corpus`. */
+export async function summarise(run: Run, built: BuiltCorpus, targets: readonly TargetReport[]): Promise<Summary> {
+  const { catalogue, settings } = run;
+  const splits = await tallySplits(catalogue);
+  const details = await tallyFindings(catalogue);
+  const rejections = details.filter(({ rejected }) => rejected);
+  const faults = rejections.filter(({ severity }) => severity === "fault");
+  const faultCodes = faults.map(({ code }) => `'${code}'`);
+  const { read, usable } = await catalogue.one<{ read: number; usable: number }>(`SELECT count(*) AS read,
+    count(*) FILTER (seq = origin AND coalesce(code, 'kept') NOT IN (${["''", ...faultCodes]})) AS usable FROM utterances`);
+  const kept = Object.values(splits);
+  return {
+    formatVersion: FORMAT_VERSION,
+    speechprep: VERSION,
+    read,
+    kept: total(kept, ({ utterances }) => utterances),
+    rejected: total(rejections, ({ count }) => count),
+    faults: total(faults, ({ count }) => count),
+    usable,
+    seconds: {
+      kept: total(kept, ({ seconds }) => seconds),
+      rejected: total(rejections, ({ seconds }) => seconds),
+      faults: total(faults, ({ seconds }) => seconds),
+    },
+    splits,
+    ...(built.splitUnit && { splitUnit: built.splitUnit }),
+    findings: Object.fromEntries(details.map(({ code, count }) => [code, count])),
+    details,
+    sources: built.sources,
+    textChanges: built.textChanges,
+    targets,
+    ...(settings.noise !== undefined && { noise: await tallyNoise(catalogue) }),
+    extraColumns: built.extras.map(({ name }) => name),
+    notes: run.notes,
+    settings: JSON.parse(JSON.stringify(outputSettings(settings))),
+  };
+}

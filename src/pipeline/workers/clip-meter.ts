@@ -1,0 +1,79 @@
+import type { AudioBlock } from "../../audio/audio-types.ts";
+import { mixChannels } from "../../audio/channels.ts";
+import { digest } from "../../base/digest.ts";
+import { LoudnessMeter } from "../../dsp/loudness.ts";
+import { Scratch } from "../../kernels/memory.ts";
+import { Fingerprint } from "../../quality/fingerprint.ts";
+import { decibels, type Measures, QualityMeter } from "../../quality/measures.ts";
+import { blockLength, type Clip } from "./clip.ts";
+import { reused } from "./reuse.ts";
+
+const mixed = new Scratch(Float32Array);
+
+/** The mean of the channels, valid until the next call. */
+export function toMono(block: AudioBlock): Float32Array {
+  if (block.length === 1) return block[0] as Float32Array;
+  const target = mixed.take(blockLength(block));
+  mixChannels(block, target);
+  return target;
+}
+
+export interface ClipReading {
+  readonly numSamples: number;
+  readonly measures: Measures;
+  readonly hash: string;
+  readonly silent: boolean;
+  readonly mixLossDb: number;
+  /** Of the channels that are written. */
+  readonly peakDb: number;
+  readonly lufs: number | undefined;
+}
+
+/** Measures one clip as it plays. */
+export class ClipMeter {
+  readonly #quality = reused("quality", () => new QualityMeter());
+  readonly #channels: Fingerprint[];
+  readonly #loudness: LoudnessMeter | undefined;
+  readonly #keepChannels: boolean;
+  readonly #sampleRate: number;
+  #numSamples = 0;
+
+  constructor({ sampleRate, channels }: Clip, wanted: { readonly keepChannels: boolean; readonly loudness: boolean }) {
+    this.#sampleRate = sampleRate;
+    this.#keepChannels = wanted.keepChannels;
+    this.#quality.begin(sampleRate);
+    this.#channels = Array.from({ length: channels }, (_, index) => reused(`print ${index}`, () => new Fingerprint()));
+    for (const channel of this.#channels) channel.reset();
+    const written = wanted.keepChannels ? channels : 1;
+    this.#loudness = wanted.loudness
+      ? reused(`loudness ${sampleRate} ${written}`, () => new LoudnessMeter(sampleRate, written))
+      : undefined;
+    this.#loudness?.reset();
+  }
+
+  push(block: AudioBlock): void {
+    const mono = toMono(block);
+    this.#numSamples += mono.length;
+    this.#quality.push(mono);
+    this.#loudness?.push(this.#keepChannels ? block : [mono]);
+    for (const [index, samples] of block.entries()) this.#channels[index]?.push(samples);
+  }
+
+  end(): ClipReading {
+    const measures = this.#quality.end();
+    const channels = this.#channels;
+    const peak = Math.max(...channels.map((channel) => channel.peak));
+    const meanSquare = channels.reduce((sum, channel) => sum + channel.meanSquare, 0) / channels.length;
+    // Mono audio that was saved as two equal channels is still the same audio.
+    const hashes = [...new Set(channels.map((channel) => channel.hash))];
+    return {
+      numSamples: this.#numSamples,
+      measures,
+      hash: digest([this.#sampleRate, hashes]),
+      silent: peak === 0,
+      mixLossDb: channels.length > 1 ? decibels(meanSquare) - measures.level_db : 0,
+      peakDb: this.#keepChannels ? decibels(peak ** 2) : measures.peak_db,
+      lufs: this.#loudness?.end(),
+    };
+  }
+}

@@ -1,0 +1,95 @@
+import { Rejection } from "../../base/errors.ts";
+import type { ClipResult, Product, ProductName, Recipe, ScanItem, ScanSettings } from "../scan/scan-contract.ts";
+import { type Clip, repeatClip } from "./clip.ts";
+import { ClipMeter, type ClipReading, toMono } from "./clip-meter.ts";
+import { Rendition, type RenditionPlan } from "./rendition.ts";
+import type { ScanOutput } from "./scan-output.ts";
+
+/** Room for the peaks that resampling puts between samples. */
+const PEAK_CEILING_DB = -1;
+
+function oneChannel(clip: Clip, channel: number): Clip {
+  if (channel >= clip.channels) throw new Rejection("no-such-channel", `there is no channel ${channel}`);
+  return { ...clip, channels: 1, play: (consume) => clip.play((block) => consume(block.slice(channel, channel + 1))) };
+}
+
+function mixedDown(clip: Clip): Clip {
+  return { ...clip, channels: 1, play: (consume) => clip.play((block) => consume([toMono(block)])) };
+}
+
+function planRenditions(item: ScanItem, settings: ScanSettings, clip: Clip, gain: number): RenditionPlan[] {
+  const plans = new Map<string, RenditionPlan & { recipes: Map<ProductName, Recipe> }>();
+  for (const name of item.products) {
+    const [recipe = "", rate, form] = name.split("/");
+    const sampleRate = Number(rate);
+    // Playing faster is the same as reading the samples at a higher rate.
+    const fromRate = Math.round(clip.sampleRate * item.speed);
+    const plan = plans.get(`${rate}/${form}`) ?? {
+      slot: plans.size,
+      sampleRate,
+      conversion: form === "copy" ? { fromRate, toRate: sampleRate, channels: clip.channels, gain } : undefined,
+      recipes: new Map(),
+    };
+    plan.recipes.set(name, settings.recipes[recipe] as Recipe);
+    plans.set(`${rate}/${form}`, plan);
+  }
+  return [...plans.values()];
+}
+
+function levelling(reading: ClipReading | undefined, loudness: number | undefined): { gainDb: number; short: number } {
+  if (loudness === undefined || !Number.isFinite(reading?.lufs)) return { gainDb: 0, short: 0 };
+  const { lufs, peakDb } = reading as ClipReading;
+  const wantedDb = loudness - (lufs as number);
+  const gainDb = Math.min(wantedDb, PEAK_CEILING_DB - peakDb);
+  return { gainDb, short: wantedDb - gainDb };
+}
+
+/** Measures one utterance and makes its products, in one pass unless the measures decide what is made. */
+export async function scanClip(
+  span: Clip,
+  item: ScanItem,
+  settings: ScanSettings,
+  output: ScanOutput,
+): Promise<ClipResult> {
+  const { keepChannels, loudness } = settings;
+  const clip = item.channel === null ? span : oneChannel(span, item.channel);
+  const meter = new ClipMeter(clip, { keepChannels, loudness: loudness !== undefined });
+  const written = keepChannels ? clip : mixedDown(clip);
+  let reading: ClipReading | undefined;
+  if (loudness !== undefined || item.repeats > 1) {
+    await clip.play((block) => meter.push(block));
+    reading = meter.end();
+  }
+  const { gainDb, short } = levelling(reading, loudness);
+  const used = repeatClip(written, item.repeats);
+  const renditions = planRenditions(item, settings, used, 10 ** (gainDb / 20)).map(
+    (plan) => new Rendition(plan, output),
+  );
+  try {
+    for (const rendition of renditions) await rendition.open();
+    const measuring = reading === undefined;
+    await (measuring ? clip : used).play(async (block) => {
+      if (measuring) meter.push(block);
+      for (const rendition of renditions) await rendition.push(keepChannels ? block : [toMono(block)]);
+    });
+    reading ??= meter.end();
+    const products = new Map<ProductName, Product>();
+    for (const rendition of renditions) {
+      for (const [name, product] of await rendition.finish(used, item.id, [reading.hash, item.repeats])) {
+        products.set(name, product);
+      }
+    }
+    return {
+      ...reading.measures,
+      trimmed_start: 0,
+      used_samples: reading.numSamples,
+      audio_hash: reading.hash,
+      silent: reading.silent,
+      mix_loss_db: reading.mixLossDb,
+      loudness_shortfall_db: short,
+      products: item.products.map((name) => products.get(name) as Product),
+    };
+  } finally {
+    for (const rendition of renditions) rendition.abort();
+  }
+}

@@ -1,0 +1,62 @@
+import { mkdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { FeatureSums } from "../../features/feature-spec.ts";
+import { COPIES_SUFFIX, FEATURES_SUFFIX, type Product, SUMS_SUFFIX } from "../scan/scan-contract.ts";
+import type { WorkUnit } from "../work/unit.ts";
+import { partialPath, UnitBlob, writeUnitFile } from "../work/unit-files.ts";
+
+/** The files that one scan unit writes, besides its result rows. */
+export class ScanOutput {
+  readonly #unit: WorkUnit;
+  readonly #sums: UnitBlob;
+  readonly #features: UnitBlob;
+  /** By partial path. A copy that is never named is thrown away. */
+  readonly #copies = new Map<string, Product | undefined>();
+
+  constructor(unit: WorkUnit) {
+    this.#unit = unit;
+    this.#sums = new UnitBlob(unit, SUMS_SUFFIX);
+    this.#features = new UnitBlob(unit, FEATURES_SUFFIX);
+  }
+
+  addSums({ frames, sums, squares }: FeatureSums): Product {
+    const record = new Float32Array(2 * sums.length);
+    record.set(sums);
+    record.set(squares, sums.length);
+    return { offset: this.#sums.append(new Uint8Array(record.buffer)), bytes: record.byteLength, frames };
+  }
+
+  addFeatures(matrix: Uint8Array): Product {
+    return { offset: this.#features.append(matrix), bytes: matrix.length };
+  }
+
+  beginCopy(): string {
+    const partial = partialPath(this.#unit.folder);
+    this.#copies.set(partial, undefined);
+    return partial;
+  }
+
+  keepCopy(partial: string, product: Product): Product {
+    this.#copies.set(partial, product);
+    return product;
+  }
+
+  finish(out: string | undefined): void {
+    this.#sums.finish();
+    this.#features.finish();
+    const named = [...this.#copies.values()].flatMap((product) => (product ? [{ path: product.path }] : []));
+    if (named.length > 0) writeUnitFile(this.#unit, COPIES_SUFFIX, named);
+    const folders = new Set<string>();
+    for (const [partial, product] of this.#copies) {
+      const live = product?.path && out ? join(out, product.path) : undefined;
+      // A copy's name holds a hash of its audio, so one that is there already is the same, and may be in use.
+      if (!live || statSync(live, { throwIfNoEntry: false })?.size === product?.bytes) {
+        rmSync(partial, { force: true });
+        continue;
+      }
+      if (!folders.has(dirname(live))) mkdirSync(dirname(live), { recursive: true });
+      folders.add(dirname(live));
+      renameSync(partial, live);
+    }
+  }
+}

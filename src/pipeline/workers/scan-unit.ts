@@ -1,0 +1,47 @@
+import { Rejection } from "../../base/errors.ts";
+import type { ClipResult, ScanItem, ScanRow, ScanSettings } from "../scan/scan-contract.ts";
+import type { UnitHandler } from "../work/unit.ts";
+import { asFault, locationOf } from "./location.ts";
+import { RecordingSpans } from "./recording-spans.ts";
+import { runsOf } from "./runs.ts";
+import { scanClip } from "./scan-clip.ts";
+import { ScanOutput } from "./scan-output.ts";
+
+async function scanRecording(
+  items: readonly [ScanItem, ...ScanItem[]],
+  settings: ScanSettings,
+  output: ScanOutput,
+): Promise<{ results: ClipResult[]; length: number | undefined }> {
+  const [first] = items;
+  const spans = await RecordingSpans.open(locationOf(first), first.from);
+  try {
+    if ((spans.version ?? null) !== first.version) {
+      throw new Rejection("changed-audio", `${first.audio} changed after its header was read`);
+    }
+    const results: ClipResult[] = [];
+    for (const item of items) {
+      const span = await spans.span(item.start, item.end ?? Number.POSITIVE_INFINITY);
+      results.push(await scanClip(span, item, settings, output));
+    }
+    await spans.verifyUpTo(items.at(-1)?.until ?? Number.POSITIVE_INFINITY);
+    return { results, length: spans.length };
+  } finally {
+    spans.close();
+  }
+}
+
+/** Decodes each recording once: verifies it, measures its utterances, and makes their copies and features. */
+export const scanUnit: UnitHandler<ScanSettings, ScanItem> = async (settings, items, unit) => {
+  const output = new ScanOutput(unit);
+  const rows: ScanRow[] = [];
+  for (const group of runsOf(items, (item) => item.rec)) {
+    const outcome = await scanRecording(group, settings, output).catch(asFault);
+    for (const [index, { key, products }] of group.entries()) {
+      const result =
+        "code" in outcome ? outcome : { ...(outcome.results[index] as ClipResult), counted_samples: outcome.length };
+      rows.push({ key, unit: unit.name, names: products, ...result });
+    }
+  }
+  output.finish(settings.out);
+  return rows;
+};

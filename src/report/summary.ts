@@ -1,0 +1,87 @@
+import type { Severity } from "../codes/code-info.ts";
+import type { Code } from "../codes/index.ts";
+import type { SplitRole } from "../corpus/split-role.ts";
+import type { TargetReport } from "../export/target.ts";
+import type { ImportedSource } from "../import/import-sources.ts";
+import type { TextChange } from "../text/clean-corpus.ts";
+
+/** Of `summary.json`, `rejected.jsonl` and the Parquet catalogues. */
+export const FORMAT_VERSION = 1;
+
+export const SUMMARY_FILE = "summary.json";
+export const REJECTED_FILE = "rejected.jsonl";
+export const CORPUS_FILE = "corpus.parquet";
+export const REJECTED_CATALOGUE_FILE = "rejected.parquet";
+
+export type SplitUnit = "speaker" | "recording" | "sentence" | "utterance";
+
+export interface SplitSummary {
+  readonly role: SplitRole;
+  readonly utterances: number;
+  readonly seconds: number;
+  readonly speakers: number;
+  /** For a dev or test split: how much of it the training splits have too. */
+  readonly sharedWithTraining?: {
+    readonly speakers: number;
+    readonly speakerSeconds: number;
+    readonly sentences: number;
+    readonly sentenceSeconds: number;
+  };
+}
+
+export interface Example {
+  readonly id: string;
+  readonly file: string | null;
+  readonly line: number | null;
+  readonly message: string | null;
+}
+
+/** All the rejections or findings of one code. */
+export interface FindingSummary {
+  readonly code: Code;
+  readonly severity: Severity;
+  readonly rejected: boolean;
+  readonly count: number;
+  /** Of the utterances whose length is known. */
+  readonly seconds: number;
+  readonly meaning: string;
+  readonly hint: string;
+  readonly examples: readonly Example[];
+}
+
+export interface NoiseSummary {
+  readonly clips: number;
+  readonly looped: number;
+  readonly rejected: readonly (Example & { readonly code: Code })[];
+}
+
+/** `summary.json`. It holds nothing that differs between two runs on the same input. */
+export interface Summary {
+  readonly formatVersion: number;
+  /** The version that wrote it. */
+  readonly speechprep: string;
+  /** `read` = `kept` + `rejected`. Speed-perturbed versions and split channels count in all three. */
+  readonly read: number;
+  readonly kept: number;
+  readonly rejected: number;
+  /** The rejections that are not down to the user's own filters. */
+  readonly faults: number;
+  /** The sources' utterances that have no fault, whether or not a filter leaves them out. */
+  readonly usable: number;
+  readonly seconds: { readonly kept: number; readonly rejected: number; readonly faults: number };
+  readonly splits: Readonly<Record<string, SplitSummary>>;
+  /** What the splits keep apart, where speechprep made them. */
+  readonly splitUnit?: SplitUnit;
+  /** The count of each rejection and finding. */
+  readonly findings: Readonly<Partial<Record<Code, number>>>;
+  /** The same with examples, worst first. */
+  readonly details: readonly FindingSummary[];
+  readonly sources: readonly ImportedSource[];
+  readonly textChanges: readonly TextChange[];
+  readonly targets: readonly TargetReport[];
+  readonly noise?: NoiseSummary;
+  /** The columns of `corpus.parquet` that are the sources' own. */
+  readonly extraColumns: readonly string[];
+  readonly notes: readonly string[];
+  readonly settings: Readonly<Record<string, unknown>>;
+}
