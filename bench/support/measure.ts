@@ -1,0 +1,41 @@
+import { execFile, execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { peerEnvironment } from "../../conformance/support/peers.ts";
+import { BENCH_FOLDER, OUT, remove, type Side } from "./job.ts";
+
+export interface Measurement {
+  readonly seconds: number;
+  readonly megabytes: number;
+}
+
+// Peers run one process for each core, which their libraries' own threads would only slow down.
+const env = { ...peerEnvironment, OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1", MKL_NUM_THREADS: "1" };
+
+export async function measure(side: Side): Promise<Measurement> {
+  remove(OUT);
+  mkdirSync(OUT, { recursive: true });
+  side.before?.();
+  // No side should pay for the writes of the one before it.
+  execFileSync("sync");
+  const start = performance.now();
+  const peaks = await Promise.all(
+    side.processes.map(async (command, index) => {
+      const report = join(BENCH_FOLDER, `peak-${index}`);
+      await promisify(execFile)("/usr/bin/time", ["-f", "%M", "-o", report, ...command], { env, maxBuffer: 1 << 30 });
+      return (Number(readFileSync(report, "utf8")) * 1024) / 1e6;
+    }),
+  );
+  return { seconds: (performance.now() - start) / 1000, megabytes: peaks.reduce((sum, peak) => sum + peak, 0) };
+}
+
+/** The median time, with the highest peak. */
+export function typical(rounds: readonly Measurement[]): Measurement {
+  const times = rounds.map(({ seconds }) => seconds).sort((left, right) => left - right);
+  const middle = (times.length - 1) / 2;
+  return {
+    seconds: ((times[Math.floor(middle)] as number) + (times[Math.ceil(middle)] as number)) / 2,
+    megabytes: Math.max(...rounds.map(({ megabytes }) => megabytes)),
+  };
+}
