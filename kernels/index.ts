@@ -1,4 +1,5 @@
 export * from "./decode/index";
 export * from "./dsp/index";
+export * from "./labels/index";
 export * from "./memory";
 export * from "./quality/index";

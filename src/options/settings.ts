@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { UsageError } from "../base/errors.ts";
 import { audioOptions } from "./audio-options.ts";
+import { checkLabelOptions, labelOptions } from "./label-options.ts";
 import { jobOptions, runOptions } from "./run-options.ts";
 import { selectionOptions } from "./selection-options.ts";
 import { sourceOptions } from "./source-options.ts";
@@ -13,6 +14,7 @@ export const optionGroups = {
   Sources: sourceOptions,
   Audio: audioOptions,
   Text: textOptions,
+  "Labels and long recordings": labelOptions,
   "Splits and selection": selectionOptions,
   Targets: targetOptions,
   Running: runOptions,
@@ -23,6 +25,7 @@ export const settingsSchema = z.strictObject({
   ...sourceOptions,
   ...audioOptions,
   ...textOptions,
+  ...labelOptions,
   ...selectionOptions,
   ...targetOptions,
   ...runOptions,
@@ -62,6 +65,7 @@ export function parseSettings(options: unknown): Settings {
   const parsed = settingsSchema.safeParse(options);
   if (!parsed.success) throw new UsageError(parsed.error.issues.map(describeIssue).join("\n"), HELP_HINT);
   checkCombinations(parsed.data);
+  checkLabelOptions(parsed.data);
   return { ...parsed.data, to: [...new Set(parsed.data.to)] };
 }
 

@@ -1,0 +1,87 @@
+import { counted, formatDuration } from "../../base/wording.ts";
+import type { Alphabet } from "../alphabet.ts";
+import { bestTokens, type Emissions } from "../emissions.ts";
+import { SKIPPED } from "../forced-alignment.ts";
+import { alignWithGaps } from "../long-alignment.ts";
+import type { Transcript, Word } from "../transcript.ts";
+import type { Levels } from "./level-track.ts";
+import { type Limits, partition, type Stretch } from "./partition.ts";
+import { pausesByLevel } from "./pauses.ts";
+import type { Segment } from "./segment.ts";
+
+const QUOTED_CHARACTERS = 80;
+
+export interface Hearing {
+  readonly emissions: Emissions;
+  readonly frameSeconds: number;
+  readonly alphabet: Alphabet;
+}
+
+/** A word of the transcript, or speech that it lacks. */
+type Part = Stretch & ({ readonly word: Word } | { readonly heard: string });
+
+function quoted(text: string): string {
+  const characters = [...text];
+  return `"${characters.length > QUOTED_CHARACTERS ? `${characters.slice(0, QUOTED_CHARACTERS).join("")}…` : text}"`;
+}
+
+function speechInGaps(inGap: Uint8Array, { emissions, frameSeconds, alphabet }: Hearing): Part[] {
+  const { ids, frames } = bestTokens(emissions, alphabet.blank);
+  const parts: Part[] = [];
+  for (let first = 0; first < ids.length; first++) {
+    const start = frames[first] as number;
+    if (!inGap[start] || alphabet.decode([ids[first] as number]) === "") continue;
+    const closed = inGap.indexOf(0, start);
+    let last = first;
+    while ((frames[last + 1] ?? Number.POSITIVE_INFINITY) < (closed < 0 ? inGap.length : closed)) last++;
+    const heard = alphabet.decode(ids.slice(first, last + 1));
+    const end = (frames[ids[last] === alphabet.delimiter ? last - 1 : last] as number) + 1;
+    parts.push({
+      start: start * frameSeconds,
+      end: end * frameSeconds,
+      ending: "sentence",
+      group: `gap ${start}`,
+      heard,
+    });
+    first = last;
+  }
+  return parts;
+}
+
+/** Cuts a recording into the sentences of its transcript, and lists what is in only one of the two. */
+export function cutByTranscript(transcript: Transcript, hearing: Hearing, levels: Levels, limits: Limits): Segment[] {
+  const { words } = transcript;
+  const { starts, ends, inGap } = alignWithGaps(hearing.emissions, transcript, hearing.alphabet.blank);
+  const textOf = (first: Word, last: Word): string => transcript.text.slice(first.from, last.to).replace(/\s+/g, " ");
+  const segments: Segment[] = [];
+  const parts = speechInGaps(inGap, hearing);
+  let time = 0;
+  for (let index = 0; index < words.length; index++) {
+    const word = words[index] as Word;
+    if (starts[word.firstToken] !== SKIPPED) {
+      const start = (starts[word.firstToken] as number) * hearing.frameSeconds;
+      time = (ends[word.lastToken] as number) * hearing.frameSeconds;
+      parts.push({ start, end: time, ending: word.ending, group: segments.length, word });
+      continue;
+    }
+    const first = index;
+    while (starts[words[index + 1]?.firstToken ?? -1] === SKIPPED) index++;
+    const text = textOf(word, words[index] as Word);
+    const message = `${counted(index + 1 - first, "word")} not heard near ${time.toFixed(1)} s: ${quoted(text)}`;
+    segments.push({ start: time, end: time, text, source: 0, code: "text-not-spoken", message });
+  }
+
+  parts.sort((left, right) => left.start - right.start);
+  const recording = { pauses: pausesByLevel(levels), seconds: levels.seconds };
+  for (const { from, to, start, end, cutInSpeech } of partition(parts, recording, "firm", limits)) {
+    const [first, last] = [parts[from] as Part, parts[to - 1] as Part];
+    if ("heard" in first) {
+      const message = `${formatDuration(end - start)} from ${start.toFixed(1)} s, heard as ${quoted(first.heard)}`;
+      segments.push({ start, end, text: null, source: 0, code: "speech-without-text", message });
+    } else if ("word" in last)
+      segments.push({ start, end, cutInSpeech, text: textOf(first.word, last.word), source: 0 });
+  }
+  if (segments.length > 0) return segments.sort((left, right) => left.start - right.start);
+  const message = "the transcript has no words";
+  return [{ start: 0, end: levels.seconds, text: transcript.text, source: 0, code: "text-not-spoken", message }];
+}

@@ -1,0 +1,13 @@
+import type { Code } from "../../codes/index.ts";
+
+/** What cutting makes of a part of a recording, or of its text. One with a `code` is left out. */
+export interface Segment {
+  readonly start: number;
+  readonly end: number;
+  readonly text: string | null;
+  /** The position, among the rows that were cut, of the one that it takes its speaker and other columns from. */
+  readonly source: number;
+  readonly cutInSpeech?: boolean;
+  readonly code?: Code;
+  readonly message?: string;
+}

@@ -1,0 +1,70 @@
+import * as z from "zod";
+import { UsageError } from "../base/errors.ts";
+import { numeric, option } from "./values.ts";
+
+const filled = z.string().min(1);
+
+const percentage = z
+  .string()
+  .regex(/^\d+(\.\d+)?%$/)
+  .transform((text) => Number.parseFloat(text) / 100);
+
+export const labelOptions = {
+  hypotheses: option(filled.optional(), {
+    value: "FILE",
+    description: "compare the labels with a recogniser's output (Kaldi text or JSON lines)",
+  }),
+  verifyLabels: option(filled.optional(), {
+    value: "MODEL",
+    description: "compare the labels with what a CTC model hears: a Hugging Face name or a folder",
+  }),
+  maxCer: option(
+    z
+      .union([percentage, numeric(z.number().min(0).max(1))], { error: "expected a share, such as 0.2 or 20%" })
+      .optional(),
+    { value: "SHARE", description: "leave out labels with a higher character error rate, such as 20%" },
+  ),
+  align: option(filled.optional(), {
+    value: "MODEL",
+    description: "cut long recordings by their plain transcripts (--verify-labels does this too)",
+  }),
+  transcribe: option(filled.optional(), {
+    value: "MODEL",
+    description: "let a CTC model label the audio that has no text",
+  }),
+  modelPrecision: option(z.enum(["int8", "float32"]).default("int8"), {
+    value: "int8|float32",
+    description: "how a checkpoint is run; float32 is slower and a little more accurate",
+  }),
+  cut: option(z.enum(["auto", "none"]).default("auto"), {
+    value: "auto|none",
+    description: "cut long recordings and merge subtitles into sentences, or take both as they are",
+  }),
+  vad: option(filled.default("auto"), {
+    value: "auto|silero|energy|FILE",
+    description: "how speech is found in recordings without text; auto is Silero where it can run",
+  }),
+};
+
+export type LabelSettings = z.output<z.ZodObject<typeof labelOptions>>;
+
+/** The one model of a run. */
+export function modelName({ verifyLabels, align, transcribe }: LabelSettings): string | undefined {
+  return verifyLabels ?? align ?? transcribe;
+}
+
+export function checkLabelOptions(settings: LabelSettings & { readonly headersOnly: boolean }): void {
+  const { hypotheses, verifyLabels, align, transcribe, maxCer } = settings;
+  if (new Set([verifyLabels, align, transcribe].filter(Boolean)).size > 1) {
+    throw new UsageError("--verify-labels, --align and --transcribe name different models.", "Give them the same one.");
+  }
+  if (hypotheses && verifyLabels) {
+    throw new UsageError("--hypotheses and --verify-labels both say what was heard.", "Leave out one of them.");
+  }
+  if (maxCer !== undefined && !(hypotheses ?? verifyLabels ?? align)) {
+    throw new UsageError("--max-cer has nothing to compare the labels with.", "Add --hypotheses or --verify-labels.");
+  }
+  if (settings.headersOnly && modelName(settings)) {
+    throw new UsageError("A model needs the audio to be decoded.", "Leave out --headers-only.");
+  }
+}
