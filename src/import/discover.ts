@@ -3,7 +3,7 @@ import type { SourceSettings } from "../options/source-options.ts";
 import { kindOf } from "../storage/files.ts";
 import { childPath, parentPath, resolvePath } from "../storage/paths.ts";
 import type { Entry } from "../storage/store.ts";
-import { audioStem, baseName, isArchiveName, isAudioName, withoutExtension } from "./file-names.ts";
+import { audioStem, baseName, isArchiveName, isAudioName, isDocumentName, withoutExtension } from "./file-names.ts";
 import type { Source } from "./importer.ts";
 import { type Format, formatNamed, formats } from "./registry.ts";
 import { recordingFile } from "./signs.ts";
@@ -53,7 +53,9 @@ function possibleListings({ entries }: Source): Entry[] {
     !/\.(csv|tsv|xlsx|jsonl?)$/i.test(name) && stems.has(audioStem(withoutExtension(name)));
   const isLikely = ({ name }: Entry): number => Number(!/\.(txt|lab|trn|json|textgrid|srt|vtt)$/i.test(name));
   return files
-    .filter(({ name }) => !isAudioName(name) && !isTranscript(name) && name !== "manifest.noise")
+    .filter(
+      ({ name }) => !isAudioName(name) && !isTranscript(name) && !isDocumentName(name) && name !== "manifest.noise",
+    )
     .sort((left, right) => isLikely(right) - isLikely(left));
 }
 

@@ -16,6 +16,12 @@ export function isJunk(name: string): boolean {
   return JUNK_NAME.test(name);
 }
 
+export function isDocumentName(name: string): boolean {
+  return /^(readme|licen[cs]e|copying|notice|changelog|authors|citation|requirements|说明)[^/]*?(\.txt|\.md|(?<!\.\w+))$/i.test(
+    name,
+  );
+}
+
 export function isArchiveName(name: string): boolean {
   return /\.(tar|tgz|zip|7z|rar|tar\.(gz|bz2|xz|zst))$/i.test(name);
 }

@@ -11,6 +11,7 @@ import { makeIdsUnique, makeRecordingsUnique, separateSpeakers } from "./identit
 import type { Source } from "./importer.ts";
 import { matchOrphans } from "./likely-matches.ts";
 import { offerNearbyAudio } from "./nearby-audio.ts";
+import { findRenames, restoreNames } from "./original-names.ts";
 import { pairByKey, rejectUnnamedAudio } from "./pairing.ts";
 import { type ImportControls, Reading, WORKING_COLUMNS } from "./reading.ts";
 import { listingName } from "./split-names.ts";
@@ -26,6 +27,7 @@ export interface ImportedSource {
 interface NumberedPart extends Part {
   readonly number: number;
   readonly top: Source;
+  readonly renames: string | undefined;
   /** Shared by the parts of one source. */
   readonly notes: string[];
 }
@@ -123,6 +125,10 @@ async function settle(reading: Reading, parts: readonly NumberedPart[]): Promise
   await catalogue.run(`UPDATE imported SET code = 'wrong-encoding', message = 'some bytes could not be decoded'
     WHERE code IS NULL AND (contains(raw_text, '\ufffd') OR contains(id, '\ufffd'))`);
   await matchOrphans(catalogue);
+  for (const group of groupBy(parts, ({ renames }) => renames ?? "")) {
+    const numbers = group.map(({ number }) => number);
+    if (group[0]?.renames) await restoreNames(catalogue, group[0].renames, numbers);
+  }
   await makeIdsUnique(catalogue);
   await makeRecordingsUnique(catalogue);
   await separateCorpora(catalogue, parts);
@@ -146,7 +152,9 @@ export async function importSources(
       const { top, parts } = await discover(given, settings, reading.excluded);
       if (found.some((part) => part.top.path === top.path)) continue;
       const notes: string[] = [];
-      for (const part of parts) found.push({ ...part, number: found.length, top, notes });
+      for (const part of parts) {
+        found.push({ ...part, number: found.length, top, notes, renames: await findRenames(part.source) });
+      }
     }
     const parts = withNeighbourSplits(found);
     const summaries: ImportedSource[] = [];

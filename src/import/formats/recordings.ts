@@ -1,7 +1,7 @@
 import { DataError } from "../../base/errors.ts";
 import { counted } from "../../base/wording.ts";
 import { childPath, parentPath } from "../../storage/paths.ts";
-import { audioStem, baseName, isArchiveName, isAudioName } from "../file-names.ts";
+import { audioStem, baseName, isArchiveName, isAudioName, isDocumentName } from "../file-names.ts";
 import type { Source, SourceRow } from "../importer.ts";
 import { audioHome } from "../nearby-audio.ts";
 import type { Reading } from "../reading.ts";
@@ -10,7 +10,6 @@ import { splitInTrail, splitNamed } from "../split-names.ts";
 import { splitLines } from "../text-file.ts";
 import {
   inOrderOfUse,
-  isDocument,
   isKindOfFile,
   type Located,
   RecordingIndex,
@@ -103,7 +102,7 @@ async function readPairs(
 async function readSharedStm(transcript: Transcript, left: Leftovers, index: RecordingIndex, reading: Reading) {
   await reading.tolerating({ file: transcript.path }, async () => {
     for (const row of await parse(transcript, reading)) {
-      const [recording, another] = index.find({ trail: transcript.trail, stem: audioStem(row.recording ?? "") });
+      const [recording, another] = index.find({ trail: [], stem: audioStem(row.recording ?? "") });
       if (!recording || another) reading.add({ ...row, audioKey: row.recording, file: transcript.path });
       else addRow(row, recording, transcript, reading);
       if (recording && !another && left.recordings.delete(recording)) left.paired++;
@@ -111,23 +110,31 @@ async function readSharedStm(transcript: Transcript, left: Leftovers, index: Rec
   });
 }
 
-async function readFolders(folders: AsyncIterable<Folder> | Folder[], reading: Reading): Promise<Leftovers> {
+async function readFolders(folders: AsyncIterable<Folder>, reading: Reading): Promise<Leftovers> {
   const left: Leftovers = { recordings: new Set(), transcripts: [], paired: 0 };
-  let found = 0;
-  let unpaired: Transcript[] = [];
+  // Only a folder without pairs of its own may have its other half elsewhere.
+  const apart = { recordings: new Set<Located>(), transcripts: [] as Transcript[] };
+  const unpaired: Transcript[][] = [];
+  async function pair(recordings: Set<Located>, transcripts: readonly Transcript[]): Promise<[number, Transcript[]]> {
+    const before = recordings.size;
+    const rest = await readPairs(recordings, transcripts, reading);
+    left.paired += before - recordings.size;
+    return [before - recordings.size, rest];
+  }
   for await (const folder of folders) {
     const recordings = new Set(recordingsIn(folder));
-    found += recordings.size;
     if (recordings.size < folder.files.filter(isAudioName).length) {
       reading.note("Where a recording is there in several formats, one was read: a lossless one if possible.");
     }
-    for (const transcript of await readPairs(recordings, transcriptsIn(folder), reading)) unpaired.push(transcript);
-    for (const recording of recordings) left.recordings.add(recording);
+    const [pairs, rest] = await pair(recordings, transcriptsIn(folder));
+    for (const recording of recordings) (pairs > 0 ? left : apart).recordings.add(recording);
+    if (pairs > 0) unpaired.push(rest);
+    else for (const transcript of rest) apart.transcripts.push(transcript);
   }
-  unpaired = await readPairs(left.recordings, unpaired, reading);
-  left.paired = found - left.recordings.size;
+  unpaired.push((await pair(apart.recordings, apart.transcripts))[1]);
+  for (const recording of apart.recordings) left.recordings.add(recording);
   let index: RecordingIndex | undefined;
-  for (const transcript of unpaired.filter((one) => !isDocument(one))) {
+  for (const transcript of unpaired.flat().filter(({ path }) => !isDocumentName(baseName(path)))) {
     if (transcript.kind === "stm") {
       index ??= new RecordingIndex(left.recordings);
       await readSharedStm(transcript, left, index, reading);

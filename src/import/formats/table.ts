@@ -28,6 +28,8 @@ function withCells(mend: (cells: Cells) => Cells): Layout["mend"] {
 /** A space stands in for the tab where the first word is plainly the audio. */
 const splitAtSpace = withCells((cells) => (cells.length === 1 && SPACED_PATH.exec(cells[0] ?? "")?.slice(1)) || cells);
 
+const keyThenText = withCells((cells) => keyAndValue(cells.join("\t")));
+
 function layoutWith(lines: readonly Line[], dialect: Dialect, given: GivenColumns, mend: Layout["mend"]): Layout {
   return { dialect, mend, shape: findShape(splitRows(lines, dialect).rows.map(mend), given) };
 }
@@ -47,17 +49,18 @@ function delimitedLayout(lines: readonly Line[], dialect: Dialect, given: GivenC
 }
 
 /** A header counts most, then a column of audio files, then the share of rows that start with a single word. */
-function merit({ shape: { header, plan, sample, width } }: Layout): number {
+function merit({ shape: { header, plan, sample, width }, mend }: Layout): number {
   const roles = Object.values(plan.roles).filter((column) => column !== undefined).length;
   const hasAudio = plan.roles.audio !== undefined && holdsAudioNames(sample, plan.roles.audio);
-  const keyed = sample.filter(([key = ""]) => hasAudio || !/\s/.test(key.trim())).length;
+  // Nearly any line splits at a space, so that counts for half.
+  const weight = mend === keyThenText ? 0.5 : 1;
+  const keyed = weight * sample.filter(([key = ""]) => hasAudio || !/\s/.test(key.trim())).length;
   if (header && namesAudio(plan) && (plan.names.length > 1 || width === 1)) return 10_000 * roles + keyed;
   return (header && plan.names.length > 1 ? 500 : 0) + (hasAudio ? 1000 : 0) + (width > 1 ? keyed : 0);
 }
 
 function findLayout(source: Source, given: GivenColumns): Layout {
   const lines = headLines(source);
-  const keyThenText = withCells((cells) => keyAndValue(cells.join("\t")));
   return [
     ...DELIMITERS.map((delimiter) => delimitedLayout(lines, { delimiter }, given)),
     layoutWith(lines, { delimiter: "\t", literal: true }, given, keyThenText),
@@ -67,6 +70,9 @@ function findLayout(source: Source, given: GivenColumns): Layout {
 export async function kindOf(source: Source, settings: SourceSettings): Promise<Listing | undefined> {
   const { shape } = findLayout(source, settings.columns);
   if (!shape.header && shape.sample.length * 2 < headLines(source).length - 2) return undefined;
+  // A transcript such as `7.txt` may start with a word that is also the name of a recording.
+  const mayBeTranscript = !shape.header && shape.plan.roles.audio === undefined;
+  if (mayBeTranscript && /\d\.txt$/i.test(source.name) && shape.sample.length < 3) return undefined;
   return listingKind(source, shape, settings);
 }
 

@@ -13,7 +13,8 @@ export async function listingKind(
   { header, plan: { roles }, sample }: Pick<TableShape, "plan" | "sample"> & { readonly header?: unknown },
   settings: SourceSettings,
 ): Promise<Listing | undefined> {
-  const hasText = roles.text !== undefined;
+  const hasText = header ? roles.text !== undefined : valuesOf(sample, roles.text).length > 0;
+  if (!header && !hasText) return undefined;
   const kind = hasText ? (header ? "table" : "list") : "audio-table";
   if (roles.audio !== undefined && ((header && hasText) || holdsAudioNames(sample, roles.audio))) return kind;
   const keys = valuesOf(sample, roles.audio ?? roles.recording ?? roles.id);

@@ -42,7 +42,7 @@ function usualWidth(rows: readonly Cells[]): number {
 function headerScore(cells: Cells, given: GivenColumns = {}): number {
   const givenNames = Object.values(given).filter((name) => !/^\d+$/.test(name));
   const named = givenNames.filter((name) => givenColumn(cells, name) >= 0).length;
-  return named + cells.filter((cell) => cell.length < 60 && isUsualName(cell)).length;
+  return 2 * named + cells.filter((cell) => cell.length < 60 && isUsualName(cell)).length;
 }
 
 /** The row before the data that names the most columns. */
@@ -53,7 +53,7 @@ function findHeader(rows: readonly TableRow[], given: GivenColumns): TableRow | 
     if (row.cells.some((cell) => isAudioName(cell.trim()))) break;
     const score = headerScore(row.cells, given);
     // One known word may as well be a transcript, unless the audio starts right below it.
-    const isLikely = score > 1 || index === 0 || rows[index + 1]?.cells.some((cell) => isAudioName(cell.trim()));
+    const isLikely = score > 1 || rows[index + 1]?.cells.some((cell) => isAudioName(cell.trim()));
     if (score > bestScore && isLikely) [best, bestScore] = [row, score];
   }
   return best;

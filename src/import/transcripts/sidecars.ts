@@ -6,7 +6,6 @@ import type { Folder } from "../walk.ts";
 
 /** Where a recording has several, the first of these is used. */
 const TRANSCRIPT_KINDS = ["textgrid", "stm", "srt", "vtt", "lab", "trn", "txt"];
-const DOCUMENT = /^(readme|licen[cs]e|copying|notice|changelog|authors|citation|requirements|说明)/i;
 const LANGUAGE_TAG = /\.([a-z]{2,3})(?:-[\w-]+)?$|\.(?:normalized|original)$/i;
 
 export interface Located {
@@ -22,12 +21,8 @@ export interface Transcript extends Located {
   readonly language?: string;
 }
 
-export function isTranscriptName(name: string): boolean {
+function isTranscriptName(name: string): boolean {
   return TRANSCRIPT_KINDS.includes(extensionOf(name));
-}
-
-export function isDocument({ stem, kind }: Transcript): boolean {
-  return kind === "txt" && DOCUMENT.test(stem);
 }
 
 export function recordingsIn({ path, trail, files }: Folder): Located[] {
@@ -59,31 +54,40 @@ export function inOrderOfUse(transcripts: readonly Transcript[]): Transcript[] {
   return [...transcripts].sort((left, right) => rank(left) - rank(right));
 }
 
-function tails({ trail, stem }: Omit<Located, "path">): string[] {
-  const parts = [...trail, stem.normalize("NFC")];
+type Named = Omit<Located, "path">;
+
+/** The path and each shorter end of it. `train/wav/a` and `train/txt/a` are alike, so kinds of file do not count. */
+function tails({ trail, stem }: Named): string[] {
+  const parts = [...trail.filter((name) => !isKindOfFile(name)), stem.normalize("NFC")];
   return parts.map((_, start) => parts.slice(start).join("/"));
 }
 
-/** Finds recordings by name. Among namesakes, the one whose folders end most alike wins. */
+function belowTopFolder({ trail, stem }: Named): string {
+  return [...trail.slice(1), stem.normalize("NFC")].join("/");
+}
+
+/** Finds recordings by name, where one path ends with the other or only their top folders differ. */
 export class RecordingIndex {
-  readonly #byTail = new Map<string, Located[]>();
+  readonly #byKey = new Map<string, Located[]>();
 
   constructor(recordings: Iterable<Located>) {
     for (const recording of recordings) {
-      for (const tail of this.#keys(recording)) {
-        if (!this.#byTail.get(tail)?.push(recording)) this.#byTail.set(tail, [recording]);
+      const ends = tails(recording);
+      for (const key of [...ends.map((end) => `end ${end}`), `all ${ends[0]}`, `below ${belowTopFolder(recording)}`]) {
+        if (!this.#byKey.get(key)?.push(recording)) this.#byKey.set(key, [recording]);
       }
     }
   }
 
-  /** `train/wav/a` and `train/txt/a` are alike, so folders that name a kind of file do not count. */
-  #keys({ trail, stem }: Omit<Located, "path">): string[] {
-    return tails({ trail: trail.filter((name) => !isKindOfFile(name)), stem });
-  }
-
-  find(named: Omit<Located, "path">): readonly Located[] {
-    const key = this.#keys(named).find((tail) => this.#byTail.has(tail));
-    return this.#byTail.get(key ?? "") ?? [];
+  find(named: Named): readonly Located[] {
+    const ends = tails(named);
+    const keys = [
+      `all ${ends[0]}`,
+      `end ${ends[0]}`,
+      ...ends.map((end) => `all ${end}`),
+      `below ${belowTopFolder(named)}`,
+    ];
+    return this.#byKey.get(keys.find((key) => this.#byKey.has(key)) ?? "") ?? [];
   }
 }
 

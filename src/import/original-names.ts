@@ -1,0 +1,32 @@
+import type { Catalogue } from "../corpus/catalogue.ts";
+import { kindOf } from "../storage/files.ts";
+import { childPath, parentPath } from "../storage/paths.ts";
+import type { Source } from "./importer.ts";
+import { lineBatches } from "./text-file.ts";
+
+const COLUMNS = { of: "VARCHAR", name: "VARCHAR", original: "VARCHAR" };
+const LEVELS_IN_TARGET = 3;
+
+/** The record of the names that one of our own targets had to change, where `source` lies in such a target. */
+export async function findRenames(source: Source): Promise<string | undefined> {
+  let folder = source.isFolder ? source.path : parentPath(source.path);
+  for (let level = 0; level < LEVELS_IN_TARGET; level++, folder = parentPath(folder)) {
+    const path = childPath(folder, "renamed.jsonl");
+    if (await kindOf(path).catch(() => undefined)) return path;
+  }
+  return undefined;
+}
+
+/** Gives the rows of `parts` the ids, speakers, splits and recordings that they had before they were exported. */
+export async function restoreNames(catalogue: Catalogue, path: string, parts: readonly number[]): Promise<void> {
+  const { parseObject } = await import("./tables/json-records.ts");
+  await catalogue.createTable("original_names", COLUMNS);
+  const writer = catalogue.writer("original_names", COLUMNS);
+  for await (const batch of lineBatches(path)) for (const { text } of batch) writer.add(parseObject(text) ?? {});
+  await writer.finish();
+  for (const column of ["id", "speaker", "split", "recording"]) {
+    await catalogue.run(`UPDATE imported SET ${column} = original FROM original_names
+      WHERE "of" = '${column}' AND ${column} = name AND original <> '' AND part IN (${parts.join(", ")})`);
+  }
+  await catalogue.run("DROP TABLE original_names");
+}
