@@ -33,8 +33,8 @@ export const targetCodes = {
   },
   "path-unusable-by-trainer": {
     severity: "warning",
-    meaning: "a trainer cannot open a path in the output folder",
-    hint: "Give --relative, or an --out whose path has only letters, digits, dots, dashes and underscores.",
+    meaning: "the audio's path changes how a trainer reads the label",
+    hint: "Rename the folder, or give --relative.",
   },
   "label-adapted": {
     severity: "note",

@@ -27,8 +27,9 @@ export function columnDefinitions(columns: Columns): string {
 /** A table expression that reads files with one JSON object on each line. Absent keys are NULL. */
 export function jsonLines(paths: readonly string[], columns: Columns): string {
   const types = Object.entries(columns).map(([name, type]) => `${literal(name)}: ${literal(type)}`);
+  // Each file that DuckDB samples holds a 32 MB buffer until the query ends.
   return `read_json(${literalList(paths.map(exactPattern))}, format = 'newline_delimited',
-    columns = {${types.join(", ")}}, hive_partitioning = false)`;
+    columns = {${types.join(", ")}}, hive_partitioning = false, maximum_sample_files = 1)`;
 }
 
 /** DuckDB reads every path as a glob pattern; this one matches `path` alone. */

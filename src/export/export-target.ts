@@ -37,23 +37,13 @@ async function predictDrops(name: string, corpus: TargetCorpus, limits: readonly
   return drops;
 }
 
-/** Audio at a path that the trainer cannot take is copied, which is no help where the output folder has such a path. */
-async function pathLimits(target: Target, { settings }: AssessRun): Promise<Limit[]> {
-  const { unusablePath } = (await target.needs(settings)).audio;
-  if (!unusablePath || settings.relative) return [];
-  const message = "the output folder's path has characters that some of its readers cannot take";
-  const when = `regexp_matches(audio, ${literal(unusablePath)})`;
-  return [{ code: "path-unusable-by-trainer", setting: "--out", message, when }];
-}
-
 async function assess(name: string, target: Target, run: AssessRun, corpus: TargetCorpus): Promise<TargetReport> {
   const { catalogue, vocabulary, notes, adaptedLabels } = corpus;
   if (target.labels && adaptedLabels > 0) {
     const changed = `(FROM ${run.utterances} WHERE ${breaks(target.labels, "text")})`;
     await addFindings(catalogue, "label-adapted", `${name} cannot hold some of its characters`, changed);
   }
-  const limits = [...((await target.limits?.(corpus)) ?? []), ...(await pathLimits(target, run))];
-  const drops = await predictDrops(name, corpus, limits);
+  const drops = await predictDrops(name, corpus, (await target.limits?.(corpus)) ?? []);
   return { name, drops, ...(vocabulary && { vocabulary: vocabulary.report }), notes };
 }
 

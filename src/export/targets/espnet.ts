@@ -64,8 +64,8 @@ export const espnet: Target = {
     required: ["<unk>"],
   },
   limits: (corpus) => [
-    longerThan(20, "asr.sh --max_wav_duration", "duration >= 20"),
-    shorterThan(0.1, "asr.sh --min_wav_duration", "duration <= 0.1"),
+    longerThan(20, "asr.sh --max_wav_duration", "role <> 'test' AND duration >= 20"),
+    shorterThan(0.1, "asr.sh --min_wav_duration", "role <> 'test' AND duration <= 0.1"),
     emptyLabel("asr.sh stage 4"),
     ctcLimit(corpus, quartered(`(1 + num_samples // ${HOP})`), "encoder_conf.input_layer"),
     unknownTokens(corpus, "--token_list"),
