@@ -46,10 +46,18 @@ export async function prepareNoise(run: Run, folder: string): Promise<void> {
   await listNoise(run, resolvePath(folder));
   await probeRecordings(run, "listed_noise");
   await createUtterances(run, "listed_noise", "noise");
-  await run.catalogue.run(`UPDATE noise SET repeats = ceil(${LEAST_NOISE_SECONDS} * sample_rate / num_samples)
-    WHERE code IS NULL AND num_samples > 0`);
+  const repeats = `ceil(${LEAST_NOISE_SECONDS} * sample_rate / num_samples)`;
+  const miscounted = `code IS NULL AND num_samples > 0 AND repeats <> ${repeats}`;
+  const setRepeats = (): Promise<number> =>
+    run.catalogue.run(`DELETE FROM scans WHERE seq IN (SELECT seq FROM noise WHERE ${miscounted});
+      UPDATE noise SET repeats = ${repeats} WHERE ${miscounted}`);
+  await setRepeats();
   await rejectImpossibleAudio(run, "noise");
   if (run.settings.headersOnly) return;
-  await scanAudio(run, "noise");
-  await applyScan(run, "noise");
+  // A length that was only an estimate may turn out to need another number of repeats.
+  do {
+    await scanAudio(run, "noise");
+    await applyScan(run, "noise");
+  } while ((await setRepeats()) > 0);
+  await rejectImpossibleAudio(run, "noise");
 }
