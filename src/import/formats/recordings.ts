@@ -207,7 +207,7 @@ export async function read(source: Source, reading: Reading): Promise<void> {
     paired > 0 || transcripts.length * 2 > recordings.size + 1 || transcripts.some(({ kind }) => kind !== "txt");
   if (isLabelled) {
     addOrphans(transcripts, reading);
-    for (const { path, stem, trail } of recordings) reading.addAudio({ path, key: stem, split: splitInTrail(trail) });
+    for (const { path, trail } of recordings) reading.addAudio({ path, split: splitInTrail(trail) });
     return;
   }
   addUnlabelled(recordings, reading);

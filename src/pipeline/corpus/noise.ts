@@ -21,11 +21,9 @@ async function listNoise({ catalogue, workspace }: Run, folder: string): Promise
   let seq = -(2 ** 40);
   const onUnreadable = (path: string, error: Error): void =>
     writer.add({ seq: seq++, id: path, file: path, code: "unreadable-source", message: error.message });
-  for await (const { path, trail, files } of walk(
-    folder,
-    workspace.out ? [realPath(workspace.out)] : [],
+  for await (const { path, trail, files } of walk(folder, workspace.out ? [realPath(workspace.out)] : [], {
     onUnreadable,
-  )) {
+  })) {
     for (const name of files.filter((file) => isAudioName(file) && !isJunk(file))) {
       const audio = childPath(path, name);
       writer.add({ seq: seq++, id: ["noise", ...trail, audioStem(name)].join("-"), audio, file: audio });
