@@ -7,18 +7,23 @@ import { Scratch } from "../kernels/memory.ts";
 import type { AudioSource } from "./audio-source.ts";
 import type { AudioBlock, AudioInfo } from "./audio-types.ts";
 import type { Container } from "./containers.ts";
-import { checkLayout, type Decoder } from "./decoder.ts";
+import { checkLayout, type Decoder, truncated } from "./decoder.ts";
 import { decodeFloats, deinterleave } from "./planes.ts";
 import { type Spool, spool } from "./spool.ts";
 
 const COPY_BYTES = 1 << 20;
 /** Sun AU is the simplest stream that states its layout: the offset of the samples, the rate and the channels. */
 const AU_HEADER_BYTES = 24;
-const FAULT = /\[(?:error|fatal|panic)\] (.*)|\[warning\] (.*(?:corrupt input packet|Packet corrupt).*)/;
+const FAULT =
+  /\[(?:error|fatal|panic)\] (.*)|\[warning\] (.*(?:corrupt input packet|Packet corrupt|mode is not implemented))/;
 const DURATION = /^\[info\] {3}Duration: (\d+):(\d+):([\d.]+)/;
 const CUT_SHORT = /moov atom not found|partial file|ended prematurely|truncat|corrupt input packet|Packet corrupt/i;
 const NO_AUDIO = /matches no streams/;
 const NO_DECODER = /not found for input|no decoder|not implemented|not supported|unsupported|Unknown input format/i;
+
+/** These state the length of their sound, and ffmpeg says nothing when the file holds less. */
+const STATES_LENGTH = new Set(["aiff", "caf", "nistsphere", "wv", "ape", "tta"]);
+const LENGTH_TOLERANCE_SECONDS = 0.1;
 
 function argumentsFor(path: string, demuxer: string): string[] {
   return [
@@ -131,10 +136,16 @@ export async function openWithFfmpeg(source: AudioSource, container: Container):
     close();
     throw error;
   });
+  let decoded = 0;
   async function read(): Promise<AudioBlock | undefined> {
     const bytes = await run.take(4 * info.channels);
-    if (!bytes) return undefined;
+    if (!bytes) {
+      const short = info.numSamples - decoded > LENGTH_TOLERANCE_SECONDS * info.sampleRate;
+      if (short && STATES_LENGTH.has(container.demuxer)) throw truncated(decoded, info.numSamples, "samples");
+      return undefined;
+    }
     const values = bytes.length / 4;
+    decoded += values / info.channels;
     const samples = interleaved.take(values + 3);
     new Uint8Array(samples.buffer, samples.byteOffset).set(bytes);
     decodeFloats(samples.byteOffset, values, 4, true, samples.byteOffset);

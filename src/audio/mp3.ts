@@ -1,7 +1,8 @@
 import { Rejection } from "../base/errors.ts";
 import type { AudioBlock, AudioFormat, AudioInfo } from "./audio-types.ts";
-import { BLOCK_SAMPLES, type Decoder, type HeaderReader, hasText, truncated } from "./decoder.ts";
-import { findFrames, frameAt, MAX_FRAME_BYTES, type MpegFrame, MpegFrames } from "./mpeg-frames.ts";
+import { BLOCK_SAMPLES, type Decoder, type HeaderReader, truncated } from "./decoder.ts";
+import { readSummary } from "./mp3-summary.ts";
+import { findFrames, frameAt, MAX_FRAME_BYTES, type MpegFrame, MpegFrames, sideBytes } from "./mpeg-frames.ts";
 import { Mpg123 } from "./mpg123.ts";
 import { BlockBuilder } from "./planes.ts";
 import { tagBytes } from "./tags.ts";
@@ -15,34 +16,17 @@ const WARM_UP_FRAMES = 64;
 const CYCLE_FRAMES = 8;
 const SAMPLED_BYTES = 1 << 14;
 
-/** What an encoder says of the stream in its first frame, which holds no sound. A count of 0 is unknown. */
-interface Summary {
-  readonly frames: number;
-  /** With this frame. */
-  readonly bytes: number;
-  /** The samples that the encoder added at each end. */
-  readonly added?: { readonly delay: number; readonly padding: number };
-}
-
-function readSummary(frame: Buffer, { layer, samples, channels }: MpegFrame): Summary | undefined {
-  if (layer !== 3) return undefined;
-  if (hasText(frame, "VBRI", 36) && frame.length >= 54) {
-    return { bytes: frame.readUInt32BE(46), frames: frame.readUInt32BE(50) };
-  }
-  const sideBytes = (samples === 1152 ? 16 : 8) * channels + (samples === 1152 && channels === 2 ? 0 : 1);
-  let at = 4 + sideBytes;
-  if (!hasText(frame, "Xing", at) && !hasText(frame, "Info", at)) return undefined;
-  const field = (bytes: number): number => {
-    at += bytes;
-    return at > frame.length ? 0 : frame.readUInt32BE(at - 4);
-  };
-  const flags = field(8);
-  const frames = flags & 1 ? field(4) : 0;
-  const bytes = flags & 2 ? field(4) : 0;
-  at += (flags & 4 ? 100 : 0) + (flags & 8 ? 4 : 0);
-  if (!/^(LAME|Lav[cf])/.test(frame.toString("latin1", at, at + 4))) return { frames, bytes };
-  const gaps = field(24);
-  return { frames, bytes, added: { delay: (gaps >> 12) & 0xfff, padding: gaps & 0xfff } };
+/**
+ * A frame that still fills the bit reservoir, but has no sound. One whose sound lies in frames that were skipped could
+ * fail halfway, and put the synthesis buffer out of step.
+ */
+function muted(frame: Buffer, layout: MpegFrame): Buffer {
+  if (layout.layer !== 3) return frame;
+  const side = frame.readUInt8(1) & 1 ? 4 : 6;
+  const copy = Buffer.from(frame).fill(0, side + 1, side + sideBytes(layout));
+  // The reservoir's offset comes first, and has a ninth bit in MPEG-1.
+  if (layout.samples === 1152) copy[side + 1] = frame.readUInt8(side + 1) & 0x80;
+  return copy;
 }
 
 interface Stream {
@@ -63,9 +47,8 @@ class Mp3Decoder implements Decoder {
   readonly #output: BlockBuilder;
   #frames: MpegFrames;
   #codec: Mpg123 | undefined;
-  /** Counted in the decoder's output, like the next one. */
+  /** Counted in the decoder's output, with the delay. */
   #decoded = 0;
-  #wantedFrom: number;
 
   constructor(header: HeaderReader, info: AudioInfo, stream: Stream) {
     this.info = info;
@@ -73,11 +56,10 @@ class Mp3Decoder implements Decoder {
     this.#stream = stream;
     this.#output = new BlockBuilder(info.channels);
     this.#frames = new MpegFrames(header, stream.start, stream.layout);
-    this.#wantedFrom = stream.firstSample;
   }
 
   async read(): Promise<AudioBlock | undefined> {
-    const { layout, endSample } = this.#stream;
+    const { layout, firstSample, endSample } = this.#stream;
     this.#codec ??= await Mpg123.open();
     for (;;) {
       const frames = await this.#frames.next(Math.floor(BLOCK_SAMPLES / layout.samples));
@@ -85,7 +67,7 @@ class Mp3Decoder implements Decoder {
       this.#codec.decode(frames, this.#output);
       const from = this.#decoded;
       this.#decoded += this.#output.length;
-      const start = Math.max(from, this.#wantedFrom);
+      const start = Math.max(from, firstSample);
       const end = Math.min(this.#decoded, endSample);
       const block = this.#output.take(start - from, end - from);
       if (end > start) return block;
@@ -113,17 +95,23 @@ class Mp3Decoder implements Decoder {
   /** There is no index to trust, so this counts the frames on the way. */
   async seek(sample: number): Promise<number> {
     const { layout, start, firstSample, endSample } = this.#stream;
-    const goal = Math.min(firstSample + sample, endSample);
-    const skipped = Math.floor((goal / layout.samples - WARM_UP_FRAMES) / CYCLE_FRAMES) * CYCLE_FRAMES;
-    const frames = await new MpegFrames(this.#header, start, layout).skip(skipped);
+    const goal = Math.floor(Math.min(firstSample + sample, endSample) / layout.samples);
+    const skipped = Math.max(0, Math.floor((goal - WARM_UP_FRAMES) / CYCLE_FRAMES) * CYCLE_FRAMES);
+    const frames = new MpegFrames(this.#header, start, layout);
+    const codec = await Mpg123.open();
     this.#codec?.close();
-    this.#codec = undefined;
+    this.#codec = codec;
     this.#frames = frames;
+    // libmpg123 holds back a lone frame, so the first few are simply played.
+    while (frames.count < goal && goal > CYCLE_FRAMES) {
+      const warming = frames.count >= skipped;
+      const bytes = await frames.next(warming ? 1 : skipped - frames.count);
+      if (!bytes) break;
+      if (warming) codec.decode(goal - frames.count < CYCLE_FRAMES ? bytes : muted(bytes, layout), this.#output);
+      this.#output.length = 0;
+    }
     this.#decoded = frames.count * layout.samples;
-    // An estimate may overshoot, so the position stays within the frames that have been seen.
-    const seen = await new MpegFrames(this.#header, frames.position, layout).skip(WARM_UP_FRAMES);
-    this.#wantedFrom = Math.max(firstSample, Math.min(goal, this.#decoded + seen.count * layout.samples));
-    return this.#wantedFrom - firstSample;
+    return Math.max(0, this.#decoded - firstSample);
   }
 
   close(): void {

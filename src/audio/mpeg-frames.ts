@@ -46,6 +46,11 @@ export function frameAt(bytes: Buffer, at: number): MpegFrame | undefined {
   return { layer, sampleRate, channels: ((word >> 6) & 3) === 3 ? 1 : 2, samples, bytes: slots * slotBytes };
 }
 
+/** The size of a layer III frame's side information. */
+export function sideBytes({ samples, channels }: MpegFrame): number {
+  return samples === 1152 ? 2 + 15 * channels : 1 + 8 * channels;
+}
+
 function sameLayout(left: MpegFrame, right: MpegFrame): boolean {
   return left.sampleRate === right.sampleRate && left.channels === right.channels && left.layer === right.layer;
 }
@@ -76,20 +81,20 @@ export class MpegFrames {
   readonly #header: HeaderReader;
   readonly #layout: MpegFrame;
   #window: Buffer = Buffer.alloc(0);
-  position: number;
+  #position: number;
   /** How many frames have been passed. */
   count = 0;
 
   constructor(header: HeaderReader, start: number, layout: MpegFrame) {
     this.#header = header;
-    this.position = start;
+    this.#position = start;
     this.#layout = layout;
   }
 
   /** The bytes of one to `limit` whole frames. Undefined at the end. */
   async next(limit: number): Promise<Buffer | undefined> {
     do {
-      if (this.#window.length < MAX_FRAME_BYTES) this.#window = await this.#header.peek(this.position, WINDOW_BYTES);
+      if (this.#window.length < MAX_FRAME_BYTES) this.#window = await this.#header.peek(this.#position, WINDOW_BYTES);
       let end = 0;
       for (const last = this.count + limit; this.count < last; this.count++) {
         const frame = frameAt(this.#window, end);
@@ -101,24 +106,18 @@ export class MpegFrames {
     return undefined;
   }
 
-  /** Passes frames until `count` of them are behind, or the stream ends. */
-  async skip(count: number): Promise<this> {
-    while (this.count < count && (await this.next(count - this.count)));
-    return this;
-  }
-
   #advance(bytes: number): Buffer {
     const passed = this.#window.subarray(0, bytes);
     this.#window = this.#window.subarray(bytes);
-    this.position += bytes;
+    this.#position += bytes;
     return passed;
   }
 
   /** Skips a tag, or returns false at the end of the audio. Anything else is a fault. */
   async #passObstacle(): Promise<boolean> {
     const header = this.#header;
-    const left = header.source.size - this.position;
-    const place = `at byte ${this.position}, after ${this.count} frames`;
+    const left = header.source.size - this.#position;
+    const place = `at byte ${this.#position}, after ${this.count} frames`;
     const tag = tagBytes(this.#window);
     if (tag > 0) {
       this.#advance(tag);
@@ -128,8 +127,8 @@ export class MpegFrames {
     if (frame ? sameLayout(frame, this.#layout) : left < 4 && this.#window[0] === 0xff) {
       throw new Rejection("truncated-audio", `the file ends inside the frame ${place}`);
     }
-    const resumed = await findFrames(header, this.position);
-    if (resumed === this.position) throw new Rejection("audio-layout-changes", `the layout changes ${place}`);
+    const resumed = await findFrames(header, this.#position);
+    if (resumed === this.#position) throw new Rejection("audio-layout-changes", `the layout changes ${place}`);
     if (resumed === undefined && left <= MAX_STRAY_BYTES) return false;
     throw new Rejection("corrupt-audio", `the MPEG frames break off ${place}`);
   }
