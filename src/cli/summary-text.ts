@@ -82,6 +82,10 @@ function targetLines({ targets }: Summary): string[] {
     if (vocabulary) {
       const { size, units, tokens, unknownTokens } = vocabulary;
       const coverage = Math.floor(1e4 * (1 - unknownTokens / Math.max(1, tokens))) / 100;
+      const lacked = vocabulary.unknown
+        .slice(0, 5)
+        .map(({ token, count, examples }) => `"${token}" (${formatCount(count)}, as in ${examples[0]})`);
+      if (lacked.length > 0) lines.unshift(`most frequent unknown tokens: ${lacked.join(", ")}`);
       lines.unshift(`vocabulary of ${formatCount(size)} (${units}), covering ${coverage}% of the tokens`);
     }
     return [...lines, ...notes].map((line) => `${styled("bold", name)}: ${printable(line)}`);

@@ -94,6 +94,9 @@ async function selectAndDecode(run: Run, extras: readonly ExtraColumn[]): Promis
 export async function buildCorpus(run: Run, earlier: EarlierOutput | undefined): Promise<BuiltCorpus> {
   const { catalogue, settings, targets } = run;
   if (settings.noise !== undefined) await checkNoiseFolder(settings.noise);
+  // A mistake in the file should not wait for hours of decoding to show.
+  if (settings.vocab)
+    await (await import("../text/vocabulary/given-vocabulary.ts")).readGivenVocabulary(settings.vocab);
   await catalogue.createTable("findings", FINDING_COLUMNS);
   await createAnnotationTables(catalogue);
   const read = await readUtterances(run);
