@@ -9,7 +9,10 @@ import { voiceWav } from "../support/signals.ts";
 import { kaldiFolder, snapshot, speakers } from "./support.ts";
 
 test("the same input gives the same bytes for any worker count and locale", () => {
-  const rows = speakers(8, 3).map((row, seed) => ({ ...row, bytes: voiceWav(3, { rate: seed % 2 ? 8000 : 16000, seed }) }));
+  const rows = speakers(8, 3).map((row, seed) => ({
+    ...row,
+    bytes: voiceWav(3, { rate: seed % 2 ? 8000 : 16000, seed }),
+  }));
   const [folder, out] = [kaldiFolder(rows), join(folderWith(), "out")];
   const run = (jobs: string, LC_ALL: string) => {
     rmSync(out, { recursive: true, force: true });
@@ -45,8 +48,12 @@ test("the exit status tells done from bad data and wrong usage", () => {
 
 test("a config file gives the same options, and flags win over it", () => {
   const source = JSON.stringify(kaldiFolder(speakers(3, 1)));
-  const cwd = folderWith({ "job.yaml": `\ufeffsources: [${source}]\r\nto: kaldi\r\nout: out\r\nmin-duration: 9\r\nsplit: none\r\n` });
-  const { status, stdout } = speechprep(["prepare", "--config", "job.yaml", "--min-duration", "0.1", "--json"], { cwd });
+  const cwd = folderWith({
+    "job.yaml": `\ufeffsources: [${source}]\r\nto: kaldi\r\nout: out\r\nmin-duration: 9\r\nsplit: none\r\n`,
+  });
+  const { status, stdout } = speechprep(["prepare", "--config", "job.yaml", "--min-duration", "0.1", "--json"], {
+    cwd,
+  });
   assert.equal(status, 0);
   assert.equal(JSON.parse(stdout).splits.train.utterances, 3);
   assert.deepEqual(JSON.parse(stdout), readJson(join(cwd, "out/summary.json")));

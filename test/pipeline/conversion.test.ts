@@ -8,7 +8,10 @@ import { voice, voiceWav, wav } from "../support/signals.ts";
 import { kaldiFolder, prepared, snapshot, speakers, wavSamples } from "./support.ts";
 
 function tone(hertz: number, amplitude: number, seconds: number, rate: number) {
-  return Float32Array.from({ length: seconds * rate }, (_, index) => amplitude * Math.sin((2 * Math.PI * hertz * index) / rate));
+  return Float32Array.from(
+    { length: seconds * rate },
+    (_, index) => amplitude * Math.sin((2 * Math.PI * hertz * index) / rate),
+  );
 }
 
 const stereo = () => kaldiFolder([{ id: "call", bytes: wav([tone(400, 0.5, 1, 16000), tone(400, 0.25, 1, 16000)]) }]);
@@ -21,7 +24,10 @@ test("only what a target cannot read is copied, and its length is that of the co
   assert.ok(byId.fast.audio.startsWith(join(out, "audio")));
   assert.deepEqual([byId.fast.sample_rate, byId.fast.source_rate, byId.fast.num_samples], [16000, 44100, 4479]);
   assert.equal(wavSamples(byId.fast.audio).length, 4479);
-  await assert.rejects(prepared(folder, { headersOnly: true }), /needs converted copies of 1 utterance: it needs 16000 Hz/);
+  await assert.rejects(
+    prepared(folder, { headersOnly: true }),
+    /needs converted copies of 1 utterance: it needs 16000 Hz/,
+  );
 });
 
 test("channels are mixed, chosen, split or kept", async () => {
@@ -30,14 +36,27 @@ test("channels are mixed, chosen, split or kept", async () => {
   assert.equal(mixed.summary.findings["channels-mixed"], 1);
   assert.equal(peak((await prepared(stereo(), { channels: 1 })).byId.call.audio), 8192);
   const split = await prepared(stereo(), { channels: "split", split: "none" });
-  assert.deepEqual(split.rows.map(({ id, audio }) => [id, peak(audio)]), [["call-ch0", 16384], ["call-ch1", 8192]]);
-  assert.equal(wavSamples((await prepared(stereo(), { channels: "keep", audio: "wav" })).byId.call.audio).length, 32000);
+  assert.deepEqual(
+    split.rows.map(({ id, audio }) => [id, peak(audio)]),
+    [
+      ["call-ch0", 16384],
+      ["call-ch1", 8192],
+    ],
+  );
+  assert.equal(
+    wavSamples((await prepared(stereo(), { channels: "keep", audio: "wav" })).byId.call.audio).length,
+    32000,
+  );
   await assert.rejects(prepared(stereo(), { channels: 2 }), /no-such-channel/);
 });
 
 test("segments are cut out, sample for sample, for a target without offsets", async () => {
   const folder = folderWith({ "r.wav": voiceWav(3) });
-  writeFiles(folder, { "wav.scp": `r ${join(folder, "r.wav")}\n`, segments: "a r 0.5 2\nb r 1 3\n", text: "a 一\nb 二\n" });
+  writeFiles(folder, {
+    "wav.scp": `r ${join(folder, "r.wav")}\n`,
+    segments: "a r 0.5 2\nb r 1 3\n",
+    text: "a 一\nb 二\n",
+  });
   const { out } = await prepared(folder, { to: ["deepspeech", "kaldi"], split: "none" });
   const whole = wavSamples(join(folder, "r.wav"));
   const cuts = readJsonLines(join(out, "deepspeech/manifest.train")).map((line) => wavSamples(line.audio_filepath));
@@ -55,7 +74,10 @@ test("speed perturbation covers the training split alone, under Kaldi's names", 
 
 test("--loudness reaches its level, unless the peaks would clip", async () => {
   // BS.1770 puts a full-scale 997 Hz tone at -3.01 LUFS.
-  const folder = kaldiFolder([{ id: "tone", bytes: wav([tone(997, 0.02, 2, 48000)], 48000) }, { id: "voice", bytes: wav([voice(2)]) }]);
+  const folder = kaldiFolder([
+    { id: "tone", bytes: wav([tone(997, 0.02, 2, 48000)], 48000) },
+    { id: "voice", bytes: wav([voice(2)]) },
+  ]);
   const { byId } = await prepared(folder, { loudness: -23.01, split: "none" });
   assert.ok(Math.abs(Math.max(...wavSamples(byId.tone.audio).slice(1000, -1000)) / 3276.8 - 1) < 0.01);
   const loud = await prepared(folder, { loudness: -5, split: "none" });
@@ -64,13 +86,20 @@ test("--loudness reaches its level, unless the peaks would clip", async () => {
 });
 
 test("short noise is looped into a copy just over 30 s long, and bad noise is reported", async () => {
-  const noise = folderWith({ "hum.wav": wav([voice(7), voice(7, { seed: 1 })]), "long.wav": voiceWav(30), "bad.wav": "" });
+  const noise = folderWith({
+    "hum.wav": wav([voice(7), voice(7, { seed: 1 })]),
+    "long.wav": voiceWav(30),
+    "bad.wav": "",
+  });
   const before = snapshot(noise);
   const { out, summary } = await prepared(kaldiFolder([{ id: "a" }]), { to: ["deepspeech"], noise });
   const [hum, long] = readJsonLines(join(out, "deepspeech/manifest.noise"));
   assert.deepEqual([hum.duration, wavSamples(hum.audio_filepath).length], [35, 35 * 16000]);
   assert.equal(long.audio_filepath, join(noise, "long.wav"));
-  assert.deepEqual(summary.noise.rejected.map(({ code }) => code), ["empty-audio"]);
+  assert.deepEqual(
+    summary.noise.rejected.map(({ code }) => code),
+    ["empty-audio"],
+  );
   assert.deepEqual(snapshot(noise), before);
 });
 
@@ -80,7 +109,10 @@ test("statistics leave out an utterance that is rejected after it was decoded", 
   const late = await prepared(kaldiFolder(rows), { ...options, where: "level_db < 0 AND speaker <> 's01'" });
   const without = await prepared(kaldiFolder([rows[0], rows[2]]), options);
   assert.equal(readJson(join(late.out, "wenet/global_cmvn")).frame_num, 2 * 23);
-  assert.deepEqual(readFileSync(join(late.out, "wenet/global_cmvn")), readFileSync(join(without.out, "wenet/global_cmvn")));
+  assert.deepEqual(
+    readFileSync(join(late.out, "wenet/global_cmvn")),
+    readFileSync(join(without.out, "wenet/global_cmvn")),
+  );
 });
 
 test("an id cannot steer the path of its copy", async () => {

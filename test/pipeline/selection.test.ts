@@ -31,12 +31,20 @@ test("--where compares a source's numbers as numbers, and its codes as text", as
     "list.csv": "audio,text,votes,room no.\na.wav,one,10,007\nb.wav,two,9,007\nc.wav,three,11,7\n",
   });
   const { rows } = await prepared(folder, { where: `votes > 9 AND "room no." = '007'` });
-  assert.deepEqual(rows.map((row) => [row.id, row["room no."]]), [["a", "007"]]);
+  assert.deepEqual(
+    rows.map((row) => [row.id, row["room no."]]),
+    [["a", "007"]],
+  );
 });
 
 test("--where takes one expression, and names the columns when it is wrong", async () => {
   const folder = graded();
-  for (const where of ["true) UNION SELECT (1", "true; DROP TABLE utterances", "id IN (FROM read_csv('x'))", "lenght > 1"]) {
+  for (const where of [
+    "true) UNION SELECT (1",
+    "true; DROP TABLE utterances",
+    "id IN (FROM read_csv('x'))",
+    "lenght > 1",
+  ]) {
     await assert.rejects(prepared(folder, { where }), UsageError, where);
   }
   await assert.rejects(prepared(folder, { where: "level_db > 0", headersOnly: true }), /needs the audio to be decoded/);

@@ -67,8 +67,20 @@ test("the same audio never lands on both sides of a split that we make", async (
 
 test("in a source's own splits, the training copy of a test utterance is rejected", async () => {
   const root = folderWith();
-  kaldiFolder([{ id: "a", seed: 1 }, { id: "b", text: "Same words" }], join(root, "train"));
-  kaldiFolder([{ id: "c", seed: 1 }, { id: "d", text: "same words" }], join(root, "test"));
+  kaldiFolder(
+    [
+      { id: "a", seed: 1 },
+      { id: "b", text: "Same words" },
+    ],
+    join(root, "train"),
+  );
+  kaldiFolder(
+    [
+      { id: "c", seed: 1 },
+      { id: "d", text: "same words" },
+    ],
+    join(root, "test"),
+  );
   const { codes, summary } = await prepared(root);
   assert.deepEqual(codes, { a: "held-out-copy" });
   assert.equal(summary.splits.test.sharedWithTraining.sentences, 1);
@@ -76,7 +88,9 @@ test("in a source's own splits, the training copy of a test utterance is rejecte
 });
 
 test("speakers and sentences are separate options, and the cost of both is shown", async () => {
-  const folder = kaldiFolder(speakers(10, 20).map((row) => ({ ...row, seconds: 0.1, text: `sentence ${row.id.slice(4)}` })));
+  const folder = kaldiFolder(
+    speakers(10, 20).map((row) => ({ ...row, seconds: 0.1, text: `sentence ${row.id.slice(4)}` })),
+  );
   const bySentence = await prepared(folder, { splitBy: "sentence" });
   assert.ok(disjoint(bySentence.rows, "text"));
   assert.equal(bySentence.summary.kept, 200);

@@ -48,7 +48,9 @@ export async function parquetRows(path: string) {
   const reader = await (await instance.connect()).runAndReadAll("FROM read_parquet($1)", [path]);
   instance.closeSync();
   const plain = (value) => (typeof value === "bigint" ? Number(value) : value);
-  return reader.getRowObjectsJS().map((row) => Object.fromEntries(Object.entries(row).map(([key, value]) => [key, plain(value)])));
+  return reader
+    .getRowObjectsJS()
+    .map((row) => Object.fromEntries(Object.entries(row).map(([key, value]) => [key, plain(value)])));
 }
 
 /** Prepares for `kaldi`, unless the options say otherwise, and reads the outputs back. */
@@ -71,7 +73,10 @@ export function snapshot(folder: string) {
   const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter(
     (name) => !name.startsWith(".speechprep") && statSync(join(folder, name)).isFile(),
   );
-  const hash = (name: string) => createHash("md5").update(readFileSync(join(folder, name))).digest("hex");
+  const hash = (name: string) =>
+    createHash("md5")
+      .update(readFileSync(join(folder, name)))
+      .digest("hex");
   return Object.fromEntries(names.sort().map((name) => [name.replaceAll(sep, "/"), hash(name)]));
 }
 

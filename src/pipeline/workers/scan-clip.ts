@@ -5,8 +5,8 @@ import { ClipMeter, type ClipReading, toMono } from "./clip-meter.ts";
 import { Rendition, type RenditionPlan } from "./rendition.ts";
 import type { ScanOutput } from "./scan-output.ts";
 
-/** Room for the peaks that resampling puts between samples. */
-const PEAK_CEILING_DB = -1;
+/** Room for the peaks that resampling puts between samples, and for the rounding of the measured peak. */
+const PEAK_CEILING_DB = -1.01;
 
 function oneChannel(clip: Clip, channel: number): Clip {
   if (channel >= clip.channels) throw new Rejection("no-such-channel", `there is no channel ${channel}`);
