@@ -131,6 +131,7 @@ test("MP3 of each version agrees with ffmpeg, and seeks exactly", async () => {
     "second.mp2": "-b:a 128k",
   })) {
     await compareWithFfmpeg(path, path.endsWith("2") ? 1e-4 : LOSSY);
+    assert.equal((await decodeAt({ path })).format, /untagged|second/.test(path) ? "other" : "mp3");
     await checkSeeks({ path }, [41_000, 45_000, 90_000, 130_000, 170_000]);
   }
 });

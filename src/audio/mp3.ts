@@ -120,13 +120,21 @@ class Mp3Decoder implements Decoder {
   }
 }
 
-/** From the mean size of the first frames. */
-async function estimateFrames(header: HeaderReader, start: number): Promise<number> {
-  const bytes = await header.peek(start, SAMPLED_BYTES);
-  let count = 0;
-  let end = 0;
-  for (let frame = frameAt(bytes, 0); frame; frame = frameAt(bytes, end), count++) end += frame.bytes;
-  return count && Math.round(((header.source.size - start) * count) / end);
+/** Estimates from the frames at the start and in the middle, which may differ when the bit rate varies. */
+async function sampleFrames(header: HeaderReader, start: number): Promise<{ count: number; steady: boolean }> {
+  const { size } = header.source;
+  const middle = size - start > SAMPLED_BYTES ? await findFrames(header, Math.floor((start + size) / 2)) : undefined;
+  const sizes: number[] = [];
+  for (const position of middle === undefined ? [start] : [middle, start]) {
+    const bytes = await header.peek(position, SAMPLED_BYTES);
+    for (let at = 0, frame = frameAt(bytes, 0); frame; frame = frameAt(bytes, at)) {
+      sizes.push(frame.bytes);
+      at += frame.bytes;
+    }
+  }
+  const sampled = sizes.reduce((sum, bytes) => sum + bytes, 0);
+  const count = sampled && Math.round(((size - start) * sizes.length) / sampled);
+  return { count, steady: Math.max(...sizes) - Math.min(...sizes) <= 1 };
 }
 
 /** Whether only tags follow. Files that were joined end to end hold more than their first summary says. */
@@ -149,12 +157,14 @@ export async function openMp3(header: HeaderReader, origin: number, best: AudioF
   const start = summary ? first + layout.bytes : first;
   const exact = added !== undefined && frames > 0 && bytes > 0 && (await endsAt(header, first + bytes));
   const firstSample = added ? added.delay + DECODER_DELAY : 0;
-  const total = (frames || (await estimateFrames(header, start))) * layout.samples;
+  const { count, steady } = frames > 0 ? { count: frames, steady: false } : await sampleFrames(header, start);
+  const total = count * layout.samples;
   const end = total - Math.max(0, (added?.padding ?? 0) - DECODER_DELAY);
   const endSample = exact ? end : Number.POSITIVE_INFINITY;
   const { sampleRate, channels } = layout;
   const numSamples = Math.max(0, end - firstSample);
-  const format = layout.layer === 3 && (exact || !summary) ? best : "other";
+  // libsndfile stops at its own estimate, which holds only for a steady bit rate.
+  const format = layout.layer === 3 && (exact || (steady && !summary)) ? best : "other";
   const info = { format, sampleRate, channels, numSamples, estimated: !exact } as const;
   return new Mp3Decoder(header, info, { layout, start, promisedFrames: frames, firstSample, endSample });
 }

@@ -1,5 +1,5 @@
 import { Rejection } from "../base/errors.ts";
-import { type LibraryModule, moduleOf } from "./library-module.ts";
+import { type LibraryModule, moduleOf, sharedInstance } from "./library-module.ts";
 import type { BlockBuilder } from "./planes.ts";
 
 interface Exports {
@@ -23,8 +23,6 @@ const OUTPUT_VALUES = 2889 * 32;
 const NEEDS_INPUT = -10;
 const NEW_FORMAT = -11;
 
-let loaded: Promise<Library> | undefined;
-
 async function load(): Promise<Library> {
   const { MPEGDecoder } = await import("mpg123-decoder");
   const wasm = await moduleOf<Exports>(new MPEGDecoder());
@@ -35,6 +33,8 @@ async function load(): Promise<Library> {
     results: new Uint32Array(wasm.HEAP, wasm.malloc(12), 3),
   };
 }
+
+const instanceFor = sharedInstance(load);
 
 /** One stream in this thread's libmpg123. It trims nothing. */
 export class Mpg123 {
@@ -49,8 +49,7 @@ export class Mpg123 {
   }
 
   static async open(): Promise<Mpg123> {
-    loaded ??= load();
-    return new Mpg123(await loaded);
+    return new Mpg123(await instanceFor(1));
   }
 
   /** Takes up to 64 KiB. */

@@ -1,6 +1,6 @@
 import { Rejection } from "../base/errors.ts";
 import { hasText } from "./decoder.ts";
-import { type LibraryModule, moduleOf } from "./library-module.ts";
+import { moduleOf, sharedInstance } from "./library-module.ts";
 import type { OggCodec, PacketDecoder } from "./ogg-codec.ts";
 
 interface Exports {
@@ -24,12 +24,11 @@ const MAX_PACKET_SAMPLES = 5760;
 const MAX_PACKET_BYTES = 61_440;
 const MAX_CHANNELS = 32;
 
-let loaded: Promise<LibraryModule & Exports> | undefined;
+const instanceFor = sharedInstance(async () => moduleOf<Exports>(new (await import("opus-decoder")).OpusDecoder()));
 
 /** `layout` is the count of streams, the count of stereo ones, and each channel's place among them. */
 async function start(sampleRate: number, channels: number, layout: Uint8Array): Promise<PacketDecoder> {
-  loaded ??= import("opus-decoder").then(({ OpusDecoder }) => moduleOf<Exports>(new OpusDecoder()));
-  const wasm = await loaded;
+  const wasm = await instanceFor(channels);
   const [streams = 1, coupled = 0] = layout;
   const values = channels * MAX_PACKET_SAMPLES;
   const inputBytes = streams * MAX_PACKET_BYTES;

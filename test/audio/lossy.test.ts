@@ -4,6 +4,7 @@ import { openAudio } from "../../src/audio/open-audio.ts";
 import {
   checkSeeks,
   decode,
+  decodeAt,
   errorOf,
   fileOf,
   fixture,
@@ -96,6 +97,12 @@ test("an Ogg stream may stop after any whole page of sound", async () => {
   const pages = oggPages(fixture("full.opus"));
   assert.equal((await decode(joined(...pages.slice(0, 4)))).planes[0].length, 9600 - 312);
   await rejects(decode(joined(...pages.slice(0, 2))), "truncated-audio");
+});
+
+test("a thousand Opus streams do not fill the library's memory", async () => {
+  const path = fileOf(joined(...oggPages(fixture("full.opus")).slice(0, 3)));
+  const first = await decodeAt({ path });
+  for (let count = 0; count < 1000; count++) assert.deepEqual(await decodeAt({ path }), first);
 });
 
 test("the gain in an Opus header is applied", async () => {
