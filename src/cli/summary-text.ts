@@ -16,7 +16,7 @@ function shownPath(path: string): string {
 
 function exampleLine({ id, file, line, message }: Example): string {
   const place = file === null ? [] : [shownPath(file) + (line === null ? "" : `:${line}`)];
-  return `  ${[...place, printable(id), ...(message ? [printable(message)] : [])].join(": ")}`;
+  return `  ${[...place, ...[id, message ?? ""].filter(Boolean).map(printable)].join(": ")}`;
 }
 
 function label({ severity, code }: FindingSummary): string {
@@ -101,8 +101,22 @@ function noiseLines({ noise }: Summary): string[] {
   ];
 }
 
+function correctionLines({ corrections }: Summary): string[] {
+  if (!corrections) return [];
+  const { corrected, accepted, rejected, notApplied, examples } = corrections;
+  const counts = Object.entries({ corrected, accepted, rejected }).map(
+    ([what, count]) => `${formatCount(count)} ${what}`,
+  );
+  if (notApplied > 0) counts.push(styled("yellow", `${formatCount(notApplied)} not applied`));
+  return [`corrections: ${counts.join(", ")}`, ...examples.map(exampleLine)];
+}
+
 function noteLines({ sources, notes }: Summary): string[] {
   return [...sources.flatMap((source) => source.notes), ...notes].map(printable);
+}
+
+function remarks(summary: Summary): string[] {
+  return [correctionLines, textLines, noiseLines, targetLines, noteLines].flatMap((lines) => lines(summary));
 }
 
 function paragraphs(blocks: readonly string[][]): string {
@@ -114,12 +128,7 @@ function paragraphs(blocks: readonly string[][]): string {
 
 /** Every finding in full, worst first, and the totals last. */
 export function describeCheck(summary: Summary): string {
-  return paragraphs([
-    ...summary.details.map(findingBlock),
-    [...textLines(summary), ...noiseLines(summary), ...targetLines(summary), ...noteLines(summary)],
-    splitTable(summary),
-    [headline(summary)],
-  ]);
+  return paragraphs([...summary.details.map(findingBlock), remarks(summary), splitTable(summary), [headline(summary)]]);
 }
 
 /** Faults in full, and a line for each of the rest. */
@@ -135,7 +144,7 @@ export function describeRun(summary: Summary, out: string): string {
     splitTable(summary),
     ...details.filter(({ severity }) => severity === "fault").map(findingBlock),
     lesser.map(findingLine),
-    [...textLines(summary), ...noiseLines(summary), ...targetLines(summary), ...noteLines(summary)],
+    remarks(summary),
     [`Wrote ${targets.map(({ name }) => name).join(", ")} to ${shownPath(out)}. See ${look.join(" and ")}.`],
   ]);
 }

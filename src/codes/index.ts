@@ -2,6 +2,7 @@ import { audioCodes } from "./audio.ts";
 import type { CodeInfo } from "./code-info.ts";
 import { labelCodes } from "./label.ts";
 import { qualityCodes } from "./quality.ts";
+import { reviewCodes } from "./review.ts";
 import { selectionCodes } from "./selection.ts";
 import { sourceCodes } from "./source.ts";
 import { targetCodes } from "./target.ts";
@@ -14,6 +15,7 @@ const tables = {
   ...selectionCodes,
   ...qualityCodes,
   ...labelCodes,
+  ...reviewCodes,
   ...targetCodes,
 };
 

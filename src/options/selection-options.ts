@@ -30,6 +30,10 @@ export const selectionOptions = {
     value: "SQL",
     description: "keep the rows that meet a condition on the columns of corpus.parquet",
   }),
+  corrections: option(z.string().min(1).optional(), {
+    value: "FILE",
+    description: "the decisions of `speechprep review` (default: corrections.jsonl in --out)",
+  }),
   subset: option(amount.optional(), {
     value: "AMOUNT",
     description: "keep a seeded sample, such as 10h or 5000; a source's own dev and test sets stay whole",

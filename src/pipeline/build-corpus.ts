@@ -4,11 +4,12 @@ import { addLikelyMatches } from "../import/likely-matches.ts";
 import { parseAmount } from "../options/amounts.ts";
 import { assessQuality } from "../quality/assess.ts";
 import { MEASURE_COLUMNS } from "../quality/measures.ts";
-import type { SplitUnit } from "../report/summary.ts";
+import type { CorrectionSummary, SplitUnit } from "../report/summary.ts";
 import { resolvePath } from "../storage/paths.ts";
 import { cleanTexts, type TextChange } from "../text/clean-corpus.ts";
 import { splitChannels } from "./corpus/channels.ts";
 import { createAnnotationTables, type ExtraColumn, findExtraColumns } from "./corpus/columns.ts";
+import { Corrections } from "./corpus/corrections.ts";
 import { checkNoiseFolder, prepareNoise } from "./corpus/noise.ts";
 import { probeRecordings } from "./corpus/probe.ts";
 import { addSpeedVariants } from "./corpus/speed.ts";
@@ -31,20 +32,27 @@ export interface BuiltCorpus {
   readonly textChanges: TextChange[];
   readonly extras: ExtraColumn[];
   readonly splitUnit: SplitUnit | undefined;
+  readonly corrections: CorrectionSummary | undefined;
 }
 
-async function readUtterances(run: Run): Promise<Pick<BuiltCorpus, "sources" | "textChanges">> {
+async function readUtterances(
+  run: Run,
+  corrections?: Corrections,
+): Promise<Pick<BuiltCorpus, "sources" | "textChanges">> {
   const { catalogue, settings, workspace, signal } = run;
   const onProgress = (done: number): void => run.onProgress({ stage: "Reading sources", unit: "rows", done });
   onProgress(0);
   const exclude = [settings.out, settings.noise].flatMap((folder) => (folder === undefined ? [] : resolvePath(folder)));
   const sources = await importSources(catalogue, settings.sources, settings, { exclude, signal, onProgress });
   if (workspace.out !== undefined) await checkSourcesAreNotOutputs(run, workspace.out);
+  await corrections?.labelAudio();
   await probeRecordings(run, "imported");
   if (settings.channels === "split") await splitChannels(catalogue);
   run.onProgress({ stage: "Cleaning text", unit: "steps", done: 0 });
+  await corrections?.correctTexts();
   const textChanges = await cleanTexts(catalogue, settings);
   await createUtterances(run, "imported", "utterances");
+  await corrections?.rejectUtterances();
   await addLikelyMatches(catalogue, "utterances");
   return { sources, textChanges };
 }
@@ -99,7 +107,8 @@ export async function buildCorpus(run: Run, earlier: EarlierOutput | undefined):
     await (await import("../text/vocabulary/given-vocabulary.ts")).readGivenVocabulary(settings.vocab);
   await catalogue.createTable("findings", FINDING_COLUMNS);
   await createAnnotationTables(catalogue);
-  const read = await readUtterances(run);
+  const corrections = await Corrections.open(run);
+  const read = await readUtterances(run, corrections);
   const extras = await findExtraColumns(catalogue);
   await selectAndDecode(run, extras);
   run.onProgress({ stage: "Making splits", unit: "steps", done: 0 });
@@ -116,5 +125,5 @@ export async function buildCorpus(run: Run, earlier: EarlierOutput | undefined):
     await prepareNoise(run, settings.noise);
     for (const needs of targets) await checkCopiesArePossible(run, needs, "noise");
   }
-  return { ...read, extras, splitUnit };
+  return { ...read, extras, splitUnit, corrections: await corrections?.finish() };
 }

@@ -42,6 +42,7 @@ export async function summarise(run: Run, built: BuiltCorpus, targets: readonly 
     textChanges: built.textChanges,
     targets,
     ...(settings.noise !== undefined && { noise: await tallyNoise(catalogue) }),
+    ...(built.corrections && { corrections: built.corrections }),
     extraColumns: built.extras.map(({ name }) => name),
     notes: run.notes,
     settings: JSON.parse(JSON.stringify(outputSettings(settings))),

@@ -55,6 +55,18 @@ export interface NoiseSummary {
   readonly rejected: readonly (Example & { readonly code: Code })[];
 }
 
+/** What became of the decisions in the corrections file. */
+export interface CorrectionSummary {
+  readonly file: string;
+  readonly corrected: number;
+  readonly accepted: number;
+  readonly rejected: number;
+  /** Decisions whose row has changed or gone, and lines that cannot be read. */
+  readonly notApplied: number;
+  /** The first of those, by their line in the corrections file. */
+  readonly examples: readonly Example[];
+}
+
 /** `summary.json`. It holds nothing that differs between two runs on the same input. */
 export interface Summary {
   readonly formatVersion: number;
@@ -80,6 +92,7 @@ export interface Summary {
   readonly textChanges: readonly TextChange[];
   readonly targets: readonly TargetReport[];
   readonly noise?: NoiseSummary;
+  readonly corrections?: CorrectionSummary;
   /** The columns of `corpus.parquet` that are the sources' own. */
   readonly extraColumns: readonly string[];
   readonly notes: readonly string[];

@@ -11,15 +11,25 @@ interface Annotation {
   readonly columns: Columns;
   /** The table's other columns. */
   readonly hidden?: Columns;
+  /** It is filled before the audio is decoded. */
+  readonly early?: true;
 }
 
 const ANNOTATIONS: readonly Annotation[] = [
   { table: "scans", columns: { ...MEASURE_COLUMNS, audio_hash: "VARCHAR" }, hidden: SCAN_COLUMNS },
   { table: "text_measures", columns: TEXT_MEASURE_COLUMNS },
+  {
+    table: "decided",
+    columns: { corrected_text: "VARCHAR", verdict: "VARCHAR" },
+    hidden: { source_text: "VARCHAR", waived: "VARCHAR[]" },
+    early: true,
+  },
 ];
 
 /** The columns that are known only once the audio is decoded. */
-export const MEASURED_COLUMNS: readonly string[] = ANNOTATIONS.flatMap(({ columns }) => Object.keys(columns));
+export const MEASURED_COLUMNS: readonly string[] = ANNOTATIONS.flatMap(({ columns, early }) =>
+  early ? [] : Object.keys(columns),
+);
 
 /** The columns of `corpus.parquet` that every run has, from a row `u` of `utterances`, with its audio as found. */
 export const BASE_COLUMNS = {
@@ -27,7 +37,7 @@ export const BASE_COLUMNS = {
   split: "coalesce(u.split, 'train')",
   speaker: "u.speaker",
   text: "u.text",
-  raw_text: "u.raw_text",
+  raw_text: "if(decided.seq IS NULL, u.raw_text, decided.source_text)",
   audio: "u.audio",
   sample_rate: "u.sample_rate",
   start_sample: "u.start_sample",
@@ -43,11 +53,18 @@ export const BASE_COLUMNS = {
   speed: "u.speed",
   source_audio: "u.audio",
   source_rate: "u.sample_rate",
+  source_start: "u.start_seconds",
+  source_end: "u.end_seconds",
   source_file: "u.file",
   source_line: "u.line",
 } as const;
 
-const RESERVED = new Set([...Object.keys(BASE_COLUMNS), ...MEASURED_COLUMNS, "seq", "code", "message", "findings"]);
+/** The columns of `corpus.parquet` that `--where` can use, apart from the sources' own. */
+export const OWN_COLUMNS: readonly string[] = [BASE_COLUMNS, ...ANNOTATIONS.map(({ columns }) => columns)].flatMap(
+  Object.keys,
+);
+
+const RESERVED = new Set([...OWN_COLUMNS, "seq", "code", "message", "findings"]);
 
 /** One of the source's own columns. */
 export interface ExtraColumn {

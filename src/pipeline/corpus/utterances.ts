@@ -21,7 +21,7 @@ export async function createUtterances({ catalogue, settings }: Run, from: strin
     SELECT i.seq, i.seq AS origin, i.id, i.audio, i.access, r.rec, r.name AS recording,
       if(r.channels = 1, nullif(coalesce(i.channel, ${asked}), 0), coalesce(i.channel, ${asked})) AS channel,
       i.raw_text, coalesce(c.text, i.raw_text, '') AS text, i.speaker, i.gender, i.language, i.split, i.extra,
-      i.file, i.line, i.listed_seconds,
+      i.file, i.line, i.listed_seconds, i.start_seconds, i.end_seconds,
       r.format, r.sample_rate, r.channels, r.recording_samples, r.estimated, r.seekable, r.bytes, r.version,
       ${sampleAt("coalesce(i.start_seconds, 0)")} AS span_start,
       if(r.estimated, ${end}, nullif(${end}, r.recording_samples)) AS span_end,

@@ -1,5 +1,6 @@
 import type { Code } from "../../codes/index.ts";
 import type { Catalogue } from "../../corpus/catalogue.ts";
+import { WAIVABLE_CODES } from "../../corrections/decision.ts";
 
 // Conditions and messages are SQL on the row, which is called `u`.
 
@@ -11,8 +12,11 @@ export function reject(
   condition: string,
   message: string,
 ): Promise<number> {
+  const accepted = WAIVABLE_CODES.includes(code)
+    ? `AND NOT EXISTS (FROM decided d WHERE d.seq = u.origin AND list_contains(d.waived, '${code}'))`
+    : "";
   return catalogue.run(
-    `UPDATE ${table} u SET code = '${code}', message = ${message} WHERE u.code IS NULL AND (${condition})`,
+    `UPDATE ${table} u SET code = '${code}', message = ${message} WHERE u.code IS NULL AND (${condition}) ${accepted}`,
   );
 }
 

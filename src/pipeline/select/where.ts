@@ -1,7 +1,7 @@
 import { UsageError } from "../../base/errors.ts";
 import type { Catalogue } from "../../corpus/catalogue.ts";
 import { literal } from "../../corpus/sql.ts";
-import { BASE_COLUMNS, catalogueRows, type ExtraColumn, MEASURED_COLUMNS } from "../corpus/columns.ts";
+import { catalogueRows, type ExtraColumn, MEASURED_COLUMNS, OWN_COLUMNS } from "../corpus/columns.ts";
 import type { Run } from "../run.ts";
 import { reject } from "./reject.ts";
 
@@ -57,7 +57,7 @@ export async function prepareCondition(run: Run, where: string, extras: readonly
       WHERE (${where}\n) IS NOT TRUE`;
   };
   const refusal = (error: Error): never => {
-    const known = [...Object.keys(BASE_COLUMNS), ...MEASURED_COLUMNS, ...extras.map(({ name }) => name)];
+    const known = [...OWN_COLUMNS, ...extras.map(({ name }) => name)];
     throw new UsageError(`--where: ${error.message.split("\n")[0]}`, `The columns are ${known.join(", ")}.`);
   };
   const bound = (query: string): Promise<string> => catalogue.run(`DESCRIBE ${query}`).then(() => query);
