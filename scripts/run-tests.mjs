@@ -12,4 +12,6 @@ const files = readdirSync(folder, { recursive: true })
 if (files.length === 0) throw new Error(`No test file in ${folder} matches ${nameParts.join(", ")}`);
 
 const flags = ["--import", "tsx", "--test", "--test-reporter=spec", "--test-concurrency=2"];
+// The tests download nothing.
+if (folder === "test") process.env.HF_HUB_OFFLINE = "1";
 process.exitCode = spawnSync(process.execPath, [...flags, ...files], { stdio: "inherit" }).status ?? 1;

@@ -15,6 +15,7 @@ import { probeRecordings } from "./corpus/probe.ts";
 import { addSpeedVariants } from "./corpus/speed.ts";
 import { createUtterances } from "./corpus/utterances.ts";
 import { checkCopiesArePossible } from "./export/target-view.ts";
+import { type LabelStages, openLabelStages } from "./labels/stages.ts";
 import type { EarlierOutput } from "./publish/earlier.ts";
 import { checkSourcesAreNotOutputs } from "./publish/guards.ts";
 import type { Run } from "./run.ts";
@@ -37,6 +38,7 @@ export interface BuiltCorpus {
 
 async function readUtterances(
   run: Run,
+  labels: LabelStages,
   corrections?: Corrections,
 ): Promise<Pick<BuiltCorpus, "sources" | "textChanges">> {
   const { catalogue, settings, workspace, signal } = run;
@@ -48,6 +50,7 @@ async function readUtterances(
   await corrections?.labelAudio();
   await probeRecordings(run, "imported");
   if (settings.channels === "split") await splitChannels(catalogue);
+  await labels.makeUtterances();
   run.onProgress({ stage: "Cleaning text", unit: "steps", done: 0 });
   await corrections?.correctTexts();
   const textChanges = await cleanTexts(catalogue, settings);
@@ -77,7 +80,7 @@ async function measure({ catalogue }: Run): Promise<void> {
 }
 
 /** Whatever can be left out before the audio is decoded is left out then. */
-async function selectAndDecode(run: Run, extras: readonly ExtraColumn[]): Promise<void> {
+async function selectAndDecode(run: Run, extras: readonly ExtraColumn[], labels: LabelStages): Promise<void> {
   const { settings, targets } = run;
   const condition = settings.where === undefined ? undefined : await prepareCondition(run, settings.where, extras);
   const filter = async (): Promise<void> => {
@@ -93,6 +96,7 @@ async function selectAndDecode(run: Run, extras: readonly ExtraColumn[]): Promis
     await decode(run);
     await measure(run);
   }
+  await labels.check();
   if (late) await filter();
   await remarkOnLengths(run);
   await remarkOnConversion(run);
@@ -108,9 +112,10 @@ export async function buildCorpus(run: Run, earlier: EarlierOutput | undefined):
   await catalogue.createTable("findings", FINDING_COLUMNS);
   await createAnnotationTables(catalogue);
   const corrections = await Corrections.open(run);
-  const read = await readUtterances(run, corrections);
+  const labels = await openLabelStages(run);
+  const read = await readUtterances(run, labels, corrections);
   const extras = await findExtraColumns(catalogue);
-  await selectAndDecode(run, extras);
+  await selectAndDecode(run, extras, labels);
   run.onProgress({ stage: "Making splits", unit: "steps", done: 0 });
   await findDuplicates(catalogue);
   const splitUnit = await assignSplits(run, earlier);

@@ -8,7 +8,7 @@ export interface ProgressEvent {
   /** What is being done, in words for a person. */
   readonly stage: string;
   /** What `done` and `total` count. Seconds are seconds of audio. */
-  readonly unit: "rows" | "files" | "seconds" | "steps";
+  readonly unit: "rows" | "files" | "seconds" | "MB" | "steps";
   readonly done: number;
   /** Undefined while it is not known. */
   readonly total?: number;

@@ -6,6 +6,10 @@ const handlers: Record<WorkKind, () => Promise<UnitHandler<never, never>>> = {
   probe: async () => (await import("./workers/probe-unit.ts")).probeUnit,
   scan: async () => (await import("./workers/scan-unit.ts")).scanUnit,
   pack: async () => (await import("./workers/pack-unit.ts")).packUnit,
+  count: async () => (await import("./labels/cut-unit.ts")).countUnit,
+  cut: async () => (await import("./labels/cut-unit.ts")).cutUnit,
+  listen: async () => (await import("./labels/listen-unit.ts")).listenUnit,
+  compare: async () => (await import("./labels/compare-unit.ts")).compareUnit,
 };
 
 async function readItems(unit: WorkUnit): Promise<unknown[]> {

@@ -2,6 +2,7 @@ import type { Catalogue } from "../../corpus/catalogue.ts";
 import { type Columns, identifier, literal } from "../../corpus/sql.ts";
 import { TEXT_MEASURE_COLUMNS } from "../../quality/assess.ts";
 import { MEASURE_COLUMNS } from "../../quality/measures.ts";
+import { LABEL_COLUMNS, LABEL_DETAILS } from "../labels/columns.ts";
 import { SCAN_COLUMNS } from "../scan/scan-contract.ts";
 import { DURATION } from "../select/lengths.ts";
 
@@ -24,6 +25,7 @@ const ANNOTATIONS: readonly Annotation[] = [
     hidden: { source_text: "VARCHAR", waived: "VARCHAR[]" },
     early: true,
   },
+  { table: "label_checks", columns: LABEL_COLUMNS, hidden: LABEL_DETAILS },
 ];
 
 /** The columns that are known only once the audio is decoded. */

@@ -1,7 +1,7 @@
 import type { Run } from "../run.ts";
 import { SAME_RECORDING } from "./probe.ts";
 
-function sampleAt(seconds: string): string {
+export function sampleAt(seconds: string): string {
   return `floor(least(${seconds}, 1e9) * r.sample_rate + 0.5)::BIGINT`;
 }
 

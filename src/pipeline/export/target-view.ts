@@ -4,6 +4,7 @@ import { counted } from "../../base/wording.ts";
 import { literal } from "../../corpus/sql.ts";
 import type { TargetNeeds } from "../../export/export-run.ts";
 import { childPath } from "../../storage/paths.ts";
+import { TIMED_WORDS } from "../labels/columns.ts";
 import type { Run } from "../run.ts";
 import { type Delivery, deliveredLength, deliveryFor, isCopied, product } from "../scan/delivery.ts";
 import { scanFolder } from "../scan/scan.ts";
@@ -90,8 +91,9 @@ export async function createTargetViews(
   const scans = "LEFT JOIN scans scan ON scan.seq = u.seq";
   await run.catalogue.run(`CREATE OR REPLACE VIEW target_utterances AS
     SELECT ${await audioSelect(run, delivery, "utterances")}, s.split, s.role, s.pooled, u.speaker, u.gender, u.language,
-      u.text, u.raw_text, u.extra, u.file, u.line, NULL::VARCHAR AS words ${featureColumns(run, delivery)}
-    FROM utterances u JOIN splits s ON s.split = coalesce(u.split, 'train') ${scans} WHERE u.code IS NULL`);
+      u.text, u.raw_text, u.extra, u.file, u.line, ${TIMED_WORDS} AS words ${featureColumns(run, delivery)}
+    FROM utterances u JOIN splits s ON s.split = coalesce(u.split, 'train') ${scans}
+      LEFT JOIN label_checks ON label_checks.seq = u.origin WHERE u.code IS NULL`);
   if (run.settings.noise === undefined) return { utterances: "target_utterances", noise: undefined };
   await run.catalogue.run(`CREATE OR REPLACE VIEW target_noise AS
     SELECT ${await audioSelect(run, delivery, "noise")} FROM noise u ${scans} WHERE u.code IS NULL`);

@@ -1,7 +1,9 @@
 import { UsageError } from "../../base/errors.ts";
 import type { Catalogue } from "../../corpus/catalogue.ts";
 import { literal } from "../../corpus/sql.ts";
+import { modelName } from "../../options/label-options.ts";
 import { catalogueRows, type ExtraColumn, MEASURED_COLUMNS, OWN_COLUMNS } from "../corpus/columns.ts";
+import { LABEL_COLUMNS } from "../labels/columns.ts";
 import type { Run } from "../run.ts";
 import { reject } from "./reject.ts";
 
@@ -67,7 +69,12 @@ export async function prepareCondition(run: Run, where: string, extras: readonly
     .catch(refusal);
 
   const measured = MEASURED_COLUMNS.find((name) => named.has(name));
-  if (measured && settings.headersOnly) {
+  const compared = Object.keys(LABEL_COLUMNS).find((name) => named.has(name));
+  if (compared && !settings.hypotheses && !modelName(settings)) {
+    const hint = `Add --hypotheses or --verify-labels. A source's own column of that name is listed_${compared}.`;
+    throw new UsageError(`--where uses ${compared}, which needs a recogniser.`, hint);
+  }
+  if (measured && !(measured in LABEL_COLUMNS) && settings.headersOnly) {
     throw new UsageError(`--where uses ${measured}, which needs the audio to be decoded.`, "Leave out --headers-only.");
   }
   const { estimated } = await catalogue.one<{ estimated: boolean }>(

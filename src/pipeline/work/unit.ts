@@ -1,4 +1,4 @@
-export type WorkKind = "probe" | "scan" | "pack";
+export type WorkKind = "probe" | "scan" | "pack" | "count" | "cut" | "listen" | "compare";
 
 /** A piece of work as plain data, so that a thread, a resumed run or a cluster task can carry it out. */
 export interface WorkUnit {
