@@ -9,6 +9,20 @@ import { ONE_WORD } from "./names.ts";
 import type { Split, TargetCorpus } from "./target-corpus.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
+export interface TargetUtterance {
+  readonly id: string;
+  readonly speaker: string | null;
+  readonly gender: "m" | "f" | null;
+  readonly language: string | null;
+  readonly text: string;
+  /** The path that a listing should give. */
+  readonly audio: string;
+  readonly sampleRate: number;
+  readonly startSample: number;
+  readonly numSamples: number;
+  readonly duration: number;
+}
+
 /** What a target writes with. File names are relative to the target's folder, with `/` between parts. */
 export class TargetOutput {
   readonly name: string;
@@ -66,6 +80,13 @@ export class TargetOutput {
     if (!this.settings.relative) return "audio";
     const folder = literal(this.run.livePath("x").slice(0, -1));
     return `(${literal(up)} || replace(substr(audio, length(${folder}) + 1), ${literal(sep)}, '/'))`;
+  }
+
+  /** A split's rows one by one, for a target that would rather not write SQL. `lines` is several times faster. */
+  async *utterances({ rows }: Split): AsyncGenerator<TargetUtterance> {
+    const query = `SELECT id, speaker, gender, language, text, ${this.audioPath()} AS audio, sample_rate AS sampleRate,
+      start_sample AS startSample, num_samples AS numSamples, duration FROM ${rows}`;
+    for await (const batch of this.catalogue.batches<TargetUtterance>(query)) yield* batch;
   }
 
   /** Writes `line`, an SQL expression, for each row of `rows`. Returns the number of lines. */

@@ -54,6 +54,9 @@ function describeIssue(issue: z.core.$ZodIssue): string {
 function checkCombinations(settings: Settings): void {
   const { minDuration = 0, maxDuration = Number.POSITIVE_INFINITY } = settings;
   if (minDuration > maxDuration) throw new UsageError("--min-duration is above --max-duration.", "Swap the two.");
+  if (settings.features && settings.to.length > 0 && !settings.to.includes("kaldi")) {
+    throw new UsageError("Only the kaldi target stores --features.", "Add kaldi to --to.");
+  }
   if (!settings.headersOnly) return;
   const decoding = (["speed", "loudness", "trimSilence", "features"] as const).find((key) => settings[key]);
   if (decoding) {

@@ -1,5 +1,4 @@
 import { closeSync, openSync, writeFileSync } from "node:fs";
-import { UsageError } from "../../base/errors.ts";
 import { literal } from "../../corpus/sql.ts";
 import type { FeatureSums, KaldiFeatureSpec } from "../../features/feature-spec.ts";
 import { encodeDoubleMatrix } from "../../features/kaldi-matrix.ts";
@@ -16,9 +15,6 @@ const MATRICES_IN_AN_ARCHIVE = 10_000;
 export function storedFeatures(settings: ExportSettings): (StoredFeatures & { spec: KaldiFeatureSpec }) | undefined {
   const { features: kind, lowFreq, highFreq, snipEdges, removeDcOffset, numCeps, cepstralLifter } = settings;
   if (!kind) return undefined;
-  if (settings.headersOnly) {
-    throw new UsageError("--features needs the audio, which --headers-only does not read.", "Leave out one of them.");
-  }
   const spec = {
     ...{ kind, lowFreq, highFreq, snipEdges, removeDcOffset, numCeps, cepstralLifter },
     window: settings.windowType,

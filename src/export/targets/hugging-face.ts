@@ -7,6 +7,7 @@ import type { Target } from "../target.ts";
 import type { Split } from "../target-corpus.ts";
 import type { TargetOutput } from "../target-output.ts";
 
+const COLUMNS = ["extra", "audio_hash", ...RANGE_COLUMNS];
 const DETAILS = ["speaker", "gender", "language"] as const;
 
 /** The details that some utterance has. Every split must have the same columns. */
@@ -18,7 +19,12 @@ async function knownDetails({ catalogue, rows }: TargetOutput): Promise<string[]
 }
 
 /** Writes the card from which `load_dataset` learns the splits. `files` gives a split's glob pattern. */
-function writeCard(output: TargetOutput, files: (split: Split) => string): void {
+async function writeCard(output: TargetOutput, files: (split: Split) => string): Promise<void> {
+  // `datasets` serves its cached copy of any folder with the same name and card, so the card changes with the data.
+  const row = `json_array(id, split, text, ${DETAILS.join(", ")}, extra, format, num_samples, audio_hash)::VARCHAR`;
+  const { contents } = await output.catalogue.one<{ contents: string }>(
+    `SELECT md5(bit_xor(md5_number(${row}))::VARCHAR) AS contents FROM ${output.rows}`,
+  );
   // `datasets` takes only letters, digits and underscores in the name of a split.
   const names = output.splits.map(({ name }) => name.replace(/[^\p{L}\p{N}]/gu, "_"));
   const unique = names.map((name, index) => (names.indexOf(name) === index ? name : `${name}_${index}`));
@@ -36,6 +42,7 @@ task_categories:
 - automatic-speech-recognition
 configs:
 - config_name: default
+  description: contents ${contents}
   data_files:
 ${header.join("")}---
 
@@ -55,7 +62,7 @@ Add the licence and the credit of the recordings before you publish them.
 
 export const hf: Target = {
   needs: () => ({ audio: EMBEDDED_AUDIO }),
-  columns: ["extra", ...RANGE_COLUMNS],
+  columns: COLUMNS,
   takenNames: ["all"],
   async write(output) {
     const own = ["id", "text", ...(await knownDetails(output)), "duration"];
@@ -75,7 +82,7 @@ export const hf: Target = {
       `{name: id || ${EXTENSION}, range: ${AUDIO_RANGE}, "values": json_merge_patch(coalesce(extra, '{}'), to_json(${values}))}`,
     );
     await shards.writeChecksums();
-    writeCard(output, ({ name }) => `data/${name}-?????-of-?????.parquet`);
+    await writeCard(output, ({ name }) => `data/${name}-?????-of-?????.parquet`);
   },
 };
 
@@ -84,7 +91,7 @@ const NEUTRAL_NAME = `left(md5(id), 20) || ${EXTENSION}`;
 
 export const audiofolder: Target = {
   needs: () => ({ audio: EMBEDDED_AUDIO }),
-  columns: RANGE_COLUMNS,
+  columns: COLUMNS,
   takenNames: ["all"],
   async write(output) {
     await output.place(`split || '/' || ${NEUTRAL_NAME}`);
@@ -98,6 +105,6 @@ export const audiofolder: Target = {
       duration: "duration",
     });
     for (const { name, rows } of output.splits) await output.lines(`${name}/metadata.jsonl`, line, rows);
-    writeCard(output, ({ name }) => `${name}/*`);
+    await writeCard(output, ({ name }) => `${name}/*`);
   },
 };

@@ -1,0 +1,18 @@
+#!/bin/sh
+# Installs the trainers whose readers are too heavy for every CI run, each in an environment of its own.
+# Usage: conformance/trainers/setup.sh [NAME...]    Run conformance/setup.sh first.
+set -eu
+
+here=$(cd "$(dirname "$0")" && pwd)
+peers=${SPEECHPREP_PEERS:-$HOME/.cache/speechprep}
+shared=$peers/python/bin/python
+
+[ $# -gt 0 ] || set -- $(ls "$here/requirements" | sed 's/\.txt$//')
+for name; do
+  environment=$peers/trainer-$name
+  # The shared environment lends its CPU build of PyTorch; the constraints keep pip from fetching the CUDA one.
+  "$shared" -m venv --system-site-packages --without-pip "$environment"
+  "$shared" -m pip list --format freeze | grep -E '^torch(audio)?==' > "$environment/constraints.txt"
+  "$environment/bin/python" -m pip install --quiet --no-compile \
+    --constraint "$environment/constraints.txt" --requirement "$here/requirements/$name.txt"
+done
