@@ -24,9 +24,13 @@ export async function restoreNames(catalogue: Catalogue, path: string, parts: re
   const writer = catalogue.writer("original_names", COLUMNS);
   for await (const batch of lineBatches(path)) for (const { text } of batch) writer.add(parseObject(text) ?? {});
   await writer.finish();
+  const own = `part IN (${parts.join(", ")})`;
+  // For Kaldi, an unknown speaker was given the id as a name, and the id may then have got that speaker in front.
+  await catalogue.run(`UPDATE imported SET speaker = NULL WHERE ${own} AND id = speaker || '-' || coalesce(
+    (SELECT min(original) FROM original_names WHERE "of" = 'speaker' AND name = speaker), speaker)`);
   for (const column of ["id", "speaker", "split", "recording"]) {
     await catalogue.run(`UPDATE imported SET ${column} = original FROM original_names
-      WHERE "of" = '${column}' AND ${column} = name AND original <> '' AND part IN (${parts.join(", ")})`);
+      WHERE "of" = '${column}' AND ${column} = name AND original <> '' AND ${own}`);
   }
   await catalogue.run("DROP TABLE original_names");
 }

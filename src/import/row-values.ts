@@ -10,7 +10,7 @@ export function secondsOf(text: string | undefined): number | undefined {
   const trimmed = text?.trim();
   if (!trimmed) return undefined;
   if (/^\d+(\.\d+)?$/.test(trimmed)) return Number(trimmed);
-  const match = /^(?:(?:(\d+):)?(\d+):)?(-?(?:\d+[.,]?\d*|\.\d+)(?:e[-+]?\d+)?) ?s?$/i.exec(trimmed);
+  const match = /^(?:(?:(\d+):)?(\d+):)?(-?(?:\d+[.,]?\d*|\.\d+)(?:e[-+]?\d+)?) ?s?$/i.exec(trimmed.normalize("NFKC"));
   if (!match) return Number.NaN;
   const [, hours = 0, minutes = 0, seconds = ""] = match;
   return Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds.replace(",", "."));

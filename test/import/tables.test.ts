@@ -119,13 +119,13 @@ test("columns with unknown names must be named", async () => {
 test("start and end columns make segments", async () => {
   const { rows } = await table(
     "t.csv",
-    "file;Start (ms);end_ms;channel;text\na.wav;0;1500;L;one\na.wav;1500;2250;R;two\na.wav;9;3;L;bad\n",
+    "file;Start (ms);end_ms;channel;text\na.wav;0;1500;L;one\na.wav;1500;2250;R;two\na.wav;9;3;L;bad\na.wav;;3;L;half\n",
   );
   assert.deepEqual(pick(rows.slice(0, 2), "start_seconds", "end_seconds", "channel"), [
     [0, 1.5, 0],
     [1.5, 2.25, 1],
   ]);
-  assert.equal(rows[2].code, "bad-segment");
+  assert.deepEqual(pick(rows.slice(2), "code").flat(), ["bad-segment", "bad-segment"]);
   const clock = await table("t.csv", "id;start;end;text\na;0:01,5;00:01:02.25;one\na;70;71;two\n");
   assert.deepEqual(pick(clock.kept, "start_seconds", "end_seconds"), [
     [1.5, 62.25],

@@ -40,7 +40,9 @@ export async function read(source: Source, reading: Reading): Promise<void> {
       row.text &&= withoutCsvQuotes(row.text);
       Object.assign(row, details);
     };
-    await readTable(table, reading, { dialect: { delimiter: "\t", literal: true }, adjust });
+    // A table that a spreadsheet saved again is read like any other.
+    const dialect = /^[^"\n]*\t/.test(table.head) ? { delimiter: "\t", literal: true } : undefined;
+    await readTable(table, reading, { dialect, adjust });
     return path;
   }
 

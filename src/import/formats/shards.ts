@@ -70,6 +70,8 @@ async function readShard(path: string, reading: Reading): Promise<void> {
   for await (const { key, audio, text, json } of samplesOf(path)) {
     if (!audio && !text) continue;
     const record = json && parseObject(await decodeText(json, encoding));
+    delete record?.sample_rate;
+    delete record?.num_samples;
     if (record) makeRow ??= recordRowMaker([record], columns, path);
     // The member is the utterance, so times in its record tell only where it once came from.
     const { id, speaker, gender, language, split, extra, text: listed } = (record && makeRow?.(record)) ?? {};

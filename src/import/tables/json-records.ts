@@ -28,7 +28,9 @@ export function parseObject(text: string): JsonObject | undefined {
   let exact = object !== undefined;
   for (const key in object) exact &&= !(typeof object[key] === "number" && object[key] > Number.MAX_SAFE_INTEGER);
   if (exact || text.length > 1 << 20) return object;
-  return parsed(text.replace(LONG_INTEGER, (match, bare) => (bare ? `"${bare}"` : match)).replace(/,\s*$/, ""));
+  return parsed(
+    text.replace(LONG_INTEGER, (match, bare) => (bare ? `"${bare}"` : match)).replace(/,?\s*\},?\s*$/, "}"),
+  );
 }
 
 /** Cuts the objects at one depth of nesting out of JSON text that comes in pieces. */
@@ -107,7 +109,7 @@ export async function eachRecord(
     for (const { text, line } of batch) {
       const record = parseObject(text);
       if (record) use(record, line);
-      else if (/^\s*(#|\/\/)/.test(text)) continue;
+      else if (/^\s*(#|\/\/|```)/.test(text)) continue;
       else reading.add({ file, line, code: "malformed-row", message: "the line is not a JSON object" });
     }
   }

@@ -5,6 +5,7 @@ import type { TableRow } from "./delimited.ts";
 import { type DraftRow, rowMaker } from "./table-rows.ts";
 import { isBlank, namedWidth, type TableShape } from "./table-shape.ts";
 
+const COMMENT = /^(#(?!.*\.\w{3,4}$)|```)/;
 const SENTENCE_END = /[.!?。！？…"”]\s*$/;
 
 /** Turns rows into utterances. A row with too many or too few cells is rejected, so that no column ever shifts. */
@@ -35,7 +36,7 @@ export class TableReader {
   add({ cells, line }: TableRow): void {
     const { header } = this.#shape;
     if (header && (line <= header.line || header.cells.every((name, column) => name === cells[column]))) return;
-    if (isBlank(cells) || (cells[0]?.startsWith("#") && namedWidth(cells) === 1 && !isAudioName(cells[0]))) return;
+    if (isBlank(cells) || (COMMENT.test(cells[0] ?? "") && namedWidth(cells) === 1)) return;
     const row = this.#fits(cells) ? this.#makeRow(cells, line) : this.#misfit(cells, line);
     this.finish();
     this.#held = row;

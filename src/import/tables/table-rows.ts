@@ -51,6 +51,7 @@ export function rowMaker(plan: ColumnPlan, file: string): (cells: Cells, line: n
   const keyOf = roles.audio === undefined ? cellReader(roles.recording ?? roles.id) : audioOf;
   // Where the id is all that names the audio, each segment of a recording repeats it.
   const idNamesRecording = (roles.audio ?? roles.recording) === undefined && roles.start !== undefined;
+  const hasSpans = roles.start !== undefined && (roles.end ?? roles.duration) !== undefined;
   const splits = new Map<string | undefined, string | undefined>();
 
   return (cells, line) => {
@@ -58,6 +59,9 @@ export function rowMaker(plan: ColumnPlan, file: string): (cells: Cells, line: n
     const audio = written && (EXTENSION.test(written) || isAbsolute(written)) ? written : undefined;
     const start = startOf(cells);
     const duration = durationOf(cells);
+    const end = endOf(cells) ?? (start === undefined || duration === undefined ? undefined : start + duration);
+    // Half a span would give its text to audio that says more.
+    const isHalfSpan = hasSpans && (start === undefined) !== (end === undefined);
     const split = splitOf(cells);
     if (split && !splits.has(split)) splits.set(split, splitNamed(split) ?? split);
     let extra: Record<string, string> | undefined;
@@ -72,7 +76,7 @@ export function rowMaker(plan: ColumnPlan, file: string): (cells: Cells, line: n
       audioKey: audio ? undefined : keyOf(cells)?.replaceAll("\\", "/"),
       recording: recordingOf(cells),
       start,
-      end: endOf(cells) ?? (start === undefined || duration === undefined ? undefined : start + duration),
+      end,
       channel: channelOf(channelTextOf(cells), plan.firstChannel),
       text: roles.text === undefined ? undefined : (cells[roles.text] ?? ""),
       speaker: speakerOf(cells),
@@ -84,6 +88,8 @@ export function rowMaker(plan: ColumnPlan, file: string): (cells: Cells, line: n
       extra,
       file,
       line,
+      code: isHalfSpan ? "bad-segment" : undefined,
+      message: isHalfSpan ? `the row has no ${start === undefined ? "start" : "end"}` : undefined,
     };
   };
 }

@@ -53,7 +53,8 @@ function findHeader(rows: readonly TableRow[], given: GivenColumns): TableRow | 
     if (row.cells.some((cell) => isAudioName(cell.trim()))) break;
     const score = headerScore(row.cells, given);
     // One known word may as well be a transcript, unless the audio starts right below it.
-    const isLikely = score > 1 || rows[index + 1]?.cells.some((cell) => isAudioName(cell.trim()));
+    const below = rows[index + 1]?.cells ?? [];
+    const isLikely = score > 1 || (below.length <= row.cells.length && below.some((cell) => isAudioName(cell.trim())));
     if (score > bestScore && isLikely) [best, bestScore] = [row, score];
   }
   return best;
