@@ -22,13 +22,14 @@ export function melEnergies(edges: usize, weights: usize, filters: usize, energi
   }
 }
 
-/** Replaces each value by ln(max(value + offset, floor)), to within 1e-7 before rounding. */
-export function logarithms(values: usize, count: usize, offset: f32, floor: f32): void {
-  const offsets = f32x4.splat(offset),
+/** Replaces each value by ln(max(value * gain + offset, floor)), to within 1e-7 before rounding. */
+export function logarithms(values: usize, count: usize, gain: f32, offset: f32, floor: f32): void {
+  const gains = f32x4.splat(gain),
+    offsets = f32x4.splat(offset),
     floors = f32x4.splat(floor),
     one = f32x4.splat(1);
   for (let value = values; value < values + count * 16; value += 16) {
-    const x = f32x4.pmax(add(v128.load(value), offsets), floors);
+    const x = f32x4.pmax(add(mul(v128.load(value), gains), offsets), floors);
     // x = m * 2^exponent with m between sqrt(1/2) and sqrt(2), and ln(m) = 2 atanh((m - 1) / (m + 1)).
     const exponent = i32x4.shr_s(i32x4.sub(x, f32x4.splat(Mathf.SQRT1_2)), 23);
     const m = i32x4.sub(x, i32x4.shl(exponent, 23));
@@ -67,28 +68,38 @@ export function storeRows(values: usize, count: i32, rows: usize): void {
   }
 }
 
-/** Adds rows that start `stride` floats apart to f64 sums and sums of squares, which are padded to four columns. */
+/**
+ * Adds a few rows that start `stride` floats apart to f64 sums and sums of squares, which are padded to four columns.
+ * Single precision adds the differences from the first row, so a column that hardly varies keeps its small variance.
+ */
 export function addRows(rows: usize, count: usize, stride: usize, columns: usize, sums: usize, squares: usize): void {
+  const counts = f64x2.splat(f64(count));
   for (let column: usize = 0; column < columns; column += 4) {
-    const sum = sums + column * 8,
-      square = squares + column * 8;
-    let lowSum = v128.load(sum),
-      highSum = v128.load(sum, 16),
-      lowSquare = v128.load(square),
-      highSquare = v128.load(square, 16);
-    const first = rows + column * 4;
-    for (let value = first; value < first + count * stride * 4; value += stride * 4) {
-      const four = v128.load(value);
-      const low = f64x2.promote_low_f32x4(four),
-        high = f64x2.promote_low_f32x4(highHalves(four, four));
-      lowSum = f64x2.add(lowSum, low);
-      highSum = f64x2.add(highSum, high);
-      lowSquare = f64x2.add(lowSquare, f64x2.mul(low, low));
-      highSquare = f64x2.add(highSquare, f64x2.mul(high, high));
+    const first = rows + column * 4,
+      origin = v128.load(first);
+    let sum = f32x4.splat(0),
+      square = sum;
+    for (let value = first + stride * 4; value < first + count * stride * 4; value += stride * 4) {
+      const difference = sub(v128.load(value), origin);
+      sum = add(sum, difference);
+      square = add(square, mul(difference, difference));
     }
-    v128.store(sum, lowSum);
-    v128.store(sum, highSum, 16);
-    v128.store(square, lowSquare);
-    v128.store(square, highSquare, 16);
+    const sumsAt = sums + column * 8,
+      squaresAt = squares + column * 8;
+    inline.always(addTwoColumns(origin, sum, square, counts, sumsAt, squaresAt));
+    inline.always(addTwoColumns(upper(origin), upper(sum), upper(square), counts, sumsAt + 16, squaresAt + 16));
   }
+}
+
+function upper(four: v128): v128 {
+  return highHalves(four, four);
+}
+
+function addTwoColumns(origin: v128, sum: v128, square: v128, counts: v128, sums: usize, squares: usize): void {
+  const base = f64x2.promote_low_f32x4(origin),
+    differences = f64x2.promote_low_f32x4(sum);
+  const total = f64x2.add(differences, f64x2.mul(base, counts));
+  const totalSquare = f64x2.add(f64x2.promote_low_f32x4(square), f64x2.mul(base, f64x2.add(total, differences)));
+  v128.store(sums, f64x2.add(v128.load(sums), total));
+  v128.store(squares, f64x2.add(v128.load(squares), totalSquare));
 }

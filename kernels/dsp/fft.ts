@@ -1,5 +1,6 @@
 // Four complex transforms at once, one in each lane, in place, by decimation in frequency.
 // A point is 32 bytes: four real parts, then four imaginary parts. src/dsp/fft.ts makes the plans.
+import { primePass } from "./fft-prime";
 import { add, mul, sub } from "./vector";
 
 function re(point: usize): v128 {
@@ -279,6 +280,7 @@ export function fft(passes: usize): void {
     else if (radix === 4) inline.always(pass(4, points, end, stride, table));
     else if (radix === 5) inline.always(pass(5, points, end, stride, table));
     else if (radix === 7) inline.always(pass(7, points, end, stride, table));
-    else inline.always(pass(8, points, end, stride, table));
+    else if (radix === 8) inline.always(pass(8, points, end, stride, table));
+    else primePass(radix, points, end, stride, table);
   }
 }

@@ -8,19 +8,13 @@ export function clearFloats(to: usize, count: usize): void {
   memory.fill(to, 0, count * 4);
 }
 
-/** Writes whole vectors. */
-export function amplifyFloats(from: usize, to: usize, count: usize, gain: f32): void {
-  const gains = f32x4.splat(gain);
-  for (let offset: usize = 0; offset < count * 4; offset += 16)
-    v128.store(to + offset, mul(v128.load(from + offset), gains));
-}
-
 /** Leaves what 16-bit integers keep after NumPy's clip and cast, which rounds towards zero. Writes whole vectors. */
-export function truncateTo16Bits(samples: usize, count: usize): void {
-  const low = f32x4.splat(-32768),
+export function amplifyTo16Bits(from: usize, to: usize, count: usize, gain: f32): void {
+  const gains = f32x4.splat(gain * 32768),
+    low = f32x4.splat(-32768),
     high = f32x4.splat(32767);
-  for (let sample = samples; sample < samples + count * 4; sample += 16) {
-    const whole = f32x4.trunc(clamp(mul(v128.load(sample), f32x4.splat(32768)), low, high));
-    v128.store(sample, mul(whole, f32x4.splat(1.0 / 32768)));
+  for (let offset: usize = 0; offset < count * 4; offset += 16) {
+    const whole = f32x4.trunc(clamp(mul(v128.load(from + offset), gains), low, high));
+    v128.store(to + offset, mul(whole, f32x4.splat(1.0 / 32768)));
   }
 }

@@ -4,13 +4,16 @@ const POINT_BYTES = 32;
 /** What fits in a first-level cache beside the tables. */
 const CACHED_BYTES = 20_000;
 
+/** Speed factors such as 1.1 and 0.95 bring these into a ratio. Each may occur once, so needs no twiddle factors. */
+const LARGE_PRIMES = [11, 13, 17, 19, 23];
+
 interface Pass {
   readonly radix: number;
   readonly stride: number;
   readonly table: number;
 }
 
-/** The radices of the passes, grouped by prime, or undefined if `length` has a prime factor above 7. */
+/** The radices of the passes, grouped by prime, or undefined if `length` has other factors. */
 function radicesByPrime(length: number): number[][] | undefined {
   let rest = length;
   const groups = [2, 3, 5, 7].map((prime) => {
@@ -18,7 +21,8 @@ function radicesByPrime(length: number): number[][] | undefined {
     for (; rest % prime === 0; rest /= prime) radices.push(prime);
     return prime === 2 ? radicesOfPowerOfTwo(radices.length) : radices;
   });
-  return rest === 1 ? groups : undefined;
+  const large = LARGE_PRIMES.filter((prime) => rest % prime === 0);
+  return rest === product(large) ? [...groups, ...large.map((prime) => [prime])] : undefined;
 }
 
 function radicesOfPowerOfTwo(exponent: number): number[] {
@@ -56,7 +60,8 @@ export class Fft {
       const inner = stride / product(radices);
       for (const radix of radices) {
         stride /= radix;
-        const table = stride > inner ? arena.table(Float32Array, twiddles(radix, stride, inner)) : 0;
+        const factors = LARGE_PRIMES.includes(radix) ? roots(radix) : stride > inner && twiddles(radix, stride, inner);
+        const table = factors ? arena.table(Float32Array, factors) : 0;
         passes.push({ radix, stride: stride * POINT_BYTES, table });
       }
     }
@@ -113,6 +118,13 @@ function twiddles(radix: number, stride: number, inner: number): number[] {
     for (let output = 1; output < radix; output++) table.push(Math.cos(angle * output), Math.sin(angle * output));
   }
   return table;
+}
+
+/** For each output of the first half, the cosine and sine by which it takes each input of the first half. */
+function roots(prime: number): number[] {
+  const half = tabulate((prime - 1) / 2, (index) => index + 1);
+  const angles = half.flatMap((output) => half.map((input) => (2 * Math.PI * output * input) / prime));
+  return angles.flatMap((angle) => [Math.cos(angle), Math.sin(angle)]);
 }
 
 function product(factors: readonly number[]): number {

@@ -1,5 +1,8 @@
 import { type Arena, dsp } from "./kernels.ts";
 
+/** Kernels read whole vectors, and what they read must be finite. */
+const OVERREAD = 4;
+
 export interface Framing {
   readonly length: number;
   readonly hop: number;
@@ -30,7 +33,7 @@ export class Framer {
     this.#batch = batch;
     this.#onBatch = onBatch;
     this.#capacity = batch * framing.hop + framing.length;
-    this.#buffer = arena.zeros(Float32Array, this.#capacity + 4);
+    this.#buffer = arena.zeros(Float32Array, this.#capacity + OVERREAD);
     this.#tail = arena.zeros(Float32Array, framing.length + framing.hop);
     this.reset();
   }
@@ -50,6 +53,7 @@ export class Framer {
     let done = Math.min(count, Math.max(0, -this.#filled));
     this.#filled += done;
     while (done < count) {
+      if (done >= this.#filled) done = this.#readInPlace(address, done, count);
       const taken = Math.min(count - done, this.#capacity - this.#filled);
       dsp.copyFloats(address + done * 4, buffer + this.#filled * 4, taken);
       this.#filled += taken;
@@ -81,6 +85,19 @@ export class Framer {
     this.#filled = this.#framing.lead;
     this.#framesDone = 0;
     this.#leadIsFilled = false;
+  }
+
+  /** When all that is buffered is still in the caller's block, whole batches need no copy. Returns where to go on. */
+  #readInPlace(address: number, done: number, count: number): number {
+    const last = count - this.#capacity - OVERREAD;
+    let start = done - this.#filled;
+    if (start > last) return done;
+    for (; start <= last; start += this.#batch * this.#framing.hop) {
+      this.#onBatch(address + start * 4, this.#batch);
+      this.#framesDone += this.#batch;
+    }
+    this.#filled = 0;
+    return start;
   }
 
   #fillLead(): void {

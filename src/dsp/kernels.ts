@@ -5,8 +5,7 @@ import { type ArrayType, allocate, release } from "../kernels/memory.ts";
 interface DspKernels {
   copyFloats(from: number, to: number, count: number): void;
   clearFloats(to: number, count: number): void;
-  amplifyFloats(from: number, to: number, count: number, gain: number): void;
-  truncateTo16Bits(samples: number, count: number): void;
+  amplifyTo16Bits(from: number, to: number, count: number, gain: number): void;
   fft(passes: number): void;
   frameMeans(samples: number, hop: number, length: number, means: number): void;
   frameEnergies(samples: number, hop: number, length: number, means: number, scale: number, energies: number): void;
@@ -14,7 +13,7 @@ interface DspKernels {
   clearPoints(addresses: number, count: number): void;
   binPowers(pairs: number, half: number, powers: number): void;
   melEnergies(edges: number, weights: number, filters: number, energies: number): void;
-  logarithms(values: number, count: number, offset: number, floor: number): void;
+  logarithms(values: number, count: number, gain: number, offset: number, floor: number): void;
   project(matrix: number, rows: number, columns: number, values: number, results: number): void;
   storeRows(values: number, count: number, rows: number): void;
   addRows(rows: number, count: number, stride: number, columns: number, sums: number, squares: number): void;

@@ -87,14 +87,13 @@ class Extractor implements FeatureExtractor {
 
   push(samples: Float32Array): void {
     const { byteOffset, length } = samples;
-    if (this.#levelDb === undefined) {
+    if (this.#levelDb === undefined || this.#spec.kind === "log-spectrum") {
       this.#framer.push(byteOffset, length);
       return;
     }
     for (let done = 0; done < length; done += LEVEL_CHUNK) {
       const count = Math.min(LEVEL_CHUNK, length - done);
-      dsp.amplifyFloats(byteOffset + done * 4, this.#levelled, count, this.#gain);
-      if (this.#spec.kind !== "log-spectrum") dsp.truncateTo16Bits(this.#levelled, count);
+      dsp.amplifyTo16Bits(byteOffset + done * 4, this.#levelled, count, this.#gain);
       this.#framer.push(this.#levelled, count);
     }
   }
@@ -122,7 +121,7 @@ class Extractor implements FeatureExtractor {
   #computeRows(samples: number, count: number): void {
     const { framing, width, values, compute } = this.#frontEnd;
     for (let frame = 0; frame < count; frame += 4) {
-      compute(samples + frame * framing.hop * 4);
+      compute(samples + frame * framing.hop * 4, this.#gain);
       dsp.storeRows(values, width, this.#rows + frame * width * 4);
     }
     if (this.#stacker) this.#stacker.push(this.#rows, count * width);

@@ -7,6 +7,6 @@ export interface FrontEnd {
   readonly width: number;
   /** The address of the results: a vector for each value, with a frame in each lane. */
   readonly values: number;
-  /** Fills `values` from the four frames that start at `samples`. */
-  compute(samples: number): void;
+  /** Fills `values` from the four frames that start at `samples`. Only the log spectrum applies `gain` here. */
+  compute(samples: number, gain: number): void;
 }

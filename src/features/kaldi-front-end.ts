@@ -43,7 +43,7 @@ export function kaldiFrontEnd(spec: KaldiFeatureSpec, sampleRate: number, arena:
     spectrum.compute(samples, hop);
     if (useEnergy) dsp.frameEnergies(samples, hop * 4, length, spectrum.means, INT16_SCALE ** 2, energy);
     applyFilters();
-    dsp.logarithms(values, width, 0, FLOAT_EPSILON);
+    dsp.logarithms(values, width, 1, 0, FLOAT_EPSILON);
   };
   if (spec.kind === "fbank") return { framing, width, values, compute: computeFbank };
 

@@ -25,14 +25,14 @@ export function logSpectrumFrontEnd(spec: LogSpectrumSpec, sampleRate: number): 
   const { powers } = spectrum;
   const values = powers.byteOffset;
   const width = length / 2 + 1;
-  const compute = (samples: number): void => {
+  const compute = (samples: number, gain: number): void => {
     spectrum.compute(samples, hop);
     // The first and last bins have no mirror image to be doubled for.
     for (let first = 0, last = 4 * (width - 1); first < 4; first++, last++) {
       powers[first] = (powers[first] as number) / 2;
       powers[last] = (powers[last] as number) / 2;
     }
-    dsp.logarithms(values, width, 1e-14, 0);
+    dsp.logarithms(values, width, gain * gain, 1e-14, 0);
   };
   return { framing: { length, hop, lead: 0 }, width, values, compute };
 }
@@ -52,7 +52,7 @@ export function logMelFrontEnd(spec: LogMelSpec, sampleRate: number, arena: Aren
   const compute = (samples: number): void => {
     spectrum.compute(samples, hop);
     applyFilters();
-    dsp.logarithms(values, width, 0, 1e-10);
+    dsp.logarithms(values, width, 1, 0, 1e-10);
   };
   return { framing: { length, hop, lead: length / 2, standIn: reflect }, width, values, compute };
 }
