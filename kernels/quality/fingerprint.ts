@@ -1,59 +1,79 @@
-const POSITION_STEP: u32 = 0x9e3779b1;
+import { add, mul, sumOfLanes } from "../dsp/vector";
 
-/** Bytes in a fingerprint's state: f64 energy, f32 peak, then the u32 position and two u32 hash sums. */
-const ENERGY = 0;
-const PEAK = 8;
-const POSITION = 12;
-const FIRST_SUM = 16;
-const SECOND_SUM = 20;
+const CHUNK_BYTES = 1024;
 
-/** Single precision adds this many vectors before it hands over to double. */
-const RUN_VECTORS = 256;
-
-function scramble(bits: v128, multiplier: u32): v128 {
-  const product = i32x4.mul(bits, i32x4.splat(multiplier));
-  return v128.xor(product, i32x4.shr_u(product, 15));
+function higher(a: v128, b: v128): v128 {
+  return f32x4.pmax(a, b);
 }
 
-function laneSum(vector: v128): u32 {
-  const pairs = i32x4.add(vector, i32x4.shuffle(vector, vector, 2, 3, 0, 1));
-  return i32x4.extract_lane(pairs, 0) + i32x4.extract_lane(pairs, 1);
+function lower(a: v128, b: v128): v128 {
+  return f32x4.pmin(a, b);
+}
+
+function swapHalves(a: v128): v128 {
+  return v128.shuffle<f32>(a, a, 2, 3, 0, 1);
+}
+
+function swapNeighbours(a: v128): v128 {
+  return v128.shuffle<f32>(a, a, 1, 0, 3, 2);
+}
+
+/** One to one, so a difference that has entered the hash can only be undone by chance. */
+function scramble(bits: v128): v128 {
+  const product = i32x4.mul(v128.xor(bits, i32x4.shr_u(bits, 15)), i32x4.splat(0x85ebca6b));
+  return v128.shuffle<u8>(product, product, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0, 1);
 }
 
 /**
- * Adds samples to a running energy, peak and 64-bit hash. Each sample is scrambled with its position and the results
- * are added, so the hash does not depend on how a stream is cut into blocks.
+ * For each of `count` chunks of 256 samples, stores four floats at `summaries`: the sum, the sum of squares, the
+ * greatest and the least. `state` holds a 128-bit hash, the f64 energy and the f32 peak, which the chunks are added to.
  */
-export function addToFingerprint(state: usize, samples: usize, count: i32): void {
-  const position = load<u32>(state, POSITION);
-  let keys = i32x4.mul(i32x4.add(i32x4.splat(position), i32x4(1, 2, 3, 4)), i32x4.splat(POSITION_STEP));
-  let first = i32x4.splat(0);
-  let second = first;
-  let peak = f32x4.splat(load<f32>(state, PEAK));
-  let energy = f64x2.splat(0);
-  let index = 0;
-  while (index < count) {
-    const runEnd = min(count, index + 4 * RUN_VECTORS);
-    let squares = f32x4.splat(0);
-    for (; index < runEnd; index += 4) {
-      const inside = i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(count - index));
-      // Adding zero turns -0 into 0.
-      const values = v128.and(f32x4.add(v128.load(samples + 4 * index), f32x4.splat(0)), inside);
-      squares = f32x4.add(squares, f32x4.mul(values, values));
-      peak = f32x4.pmax(peak, f32x4.abs(values));
-      const once = inline.always(scramble(v128.xor(v128.xor(values, i32x4.shr_u(values, 16)), keys), 0x85ebca6b));
-      const twice = inline.always(scramble(once, 0xc2b2ae35));
-      first = i32x4.add(first, v128.and(once, inside));
-      second = i32x4.add(second, v128.and(twice, inside));
-      keys = i32x4.add(keys, i32x4.splat(POSITION_STEP << 2));
-    }
-    energy = f64x2.add(energy, f64x2.promote_low_f32x4(squares));
-    energy = f64x2.add(energy, f64x2.promote_low_f32x4(f32x4.shuffle(squares, squares, 2, 3, 0, 1)));
+export function summariseChunks(samples: usize, count: usize, summaries: usize, state: usize): void {
+  let hash = v128.load(state);
+  let energy = load<f64>(state, 16);
+  let peaks = v128.load32_splat(state, 24);
+  let sample = samples;
+  for (let summary = summaries; summary < summaries + count * 16; summary += 16) {
+    let sums = f32x4.splat(0),
+      squares = sums,
+      bits = sums,
+      ordered = sums;
+    let high = v128.load(sample),
+      low = high;
+    const end = sample + CHUNK_BYTES;
+    do {
+      const a = v128.load(sample),
+        b = v128.load(sample, 16),
+        c = v128.load(sample, 32),
+        d = v128.load(sample, 48);
+      sums = add(sums, add(add(a, b), add(c, d)));
+      squares = add(squares, add(add(mul(a, a), mul(b, b)), add(mul(c, c), mul(d, d))));
+      high = higher(high, higher(higher(a, b), higher(c, d)));
+      low = lower(low, lower(lower(a, b), lower(c, d)));
+      // Fletcher's checksum: the sum of the running sums depends on the order of the samples.
+      const afterA = i32x4.add(bits, a),
+        afterB = i32x4.add(afterA, b),
+        afterC = i32x4.add(afterB, c);
+      bits = i32x4.add(afterC, d);
+      ordered = i32x4.add(ordered, i32x4.add(i32x4.add(afterA, afterB), i32x4.add(afterC, bits)));
+      sample += 64;
+    } while (sample < end);
+    high = higher(high, swapHalves(high));
+    high = higher(high, swapNeighbours(high));
+    low = lower(low, swapHalves(low));
+    low = lower(low, swapNeighbours(low));
+    const chunkEnergy = sumOfLanes(squares);
+    store<f32>(summary, sumOfLanes(sums));
+    store<f32>(summary, chunkEnergy, 4);
+    v128.store32_lane(summary, high, 0, 8);
+    v128.store32_lane(summary, low, 0, 12);
+    energy += chunkEnergy;
+    peaks = higher(peaks, higher(high, f32x4.neg(low)));
+    // Checksums miss pairs of changed signs, and the float sums do not.
+    const chunkHash = i32x4.add(inline.always(scramble(i32x4.add(inline.always(scramble(sums)), ordered))), bits);
+    hash = inline.always(scramble(i32x4.add(hash, chunkHash)));
   }
-  peak = f32x4.pmax(peak, f32x4.shuffle(peak, peak, 2, 3, 0, 1));
-  store<f64>(state, load<f64>(state, ENERGY) + f64x2.extract_lane(energy, 0) + f64x2.extract_lane(energy, 1), ENERGY);
-  store<f32>(state, max(f32x4.extract_lane(peak, 0), f32x4.extract_lane(peak, 1)), PEAK);
-  store<u32>(state, position + count, POSITION);
-  store<u32>(state, load<u32>(state, FIRST_SUM) + laneSum(first), FIRST_SUM);
-  store<u32>(state, load<u32>(state, SECOND_SUM) + laneSum(second), SECOND_SUM);
+  v128.store(state, hash);
+  store<f64>(state, energy, 16);
+  v128.store32_lane(state, peaks, 0, 24);
 }

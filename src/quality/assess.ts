@@ -1,10 +1,72 @@
+import type { Code } from "../codes/index.ts";
 import type { Catalogue } from "../corpus/catalogue.ts";
+import { measureText } from "./text-measures.ts";
 
-/** Columns of `corpus.parquet` that set the label against the audio, with their SQL types. */
-export const TEXT_MEASURE_COLUMNS = { speaking_rate: "DOUBLE" } as const;
+/** Columns of `corpus.parquet` that compare a transcript with the rest of the corpus, with their SQL types. */
+export const TEXT_MEASURE_COLUMNS = {
+  speaking_rate: "DOUBLE",
+  relative_rate: "DOUBLE",
+  rare_characters: "VARCHAR",
+} as const;
 
-/** Makes `text_measures` from a view of the kept utterances and their measures. */
+/** A condition and a message, both in SQL. */
+type Rules = Partial<Record<Code, readonly [condition: string, message: string]>>;
+
+/** An edge that is no louder than the noise is not speech, however near to the speech that noise is. */
+const CUT_LEVEL = "greatest(-11, 8 - snr_db)";
+
+const AUDIO_RULES: Rules = {
+  clipping: [
+    "clipping >= 0.0001 AND clipping * duration * sample_rate > 3.5",
+    "printf('%.2f%% of the samples are clipped', 100 * clipping)",
+  ],
+  "low-snr": ["snr_db < 14", "printf('the speech is about %.0f dB above the noise', snr_db)"],
+  "narrow-band": [
+    "bandwidth_hz < 0.35 * least(sample_rate, 16000)",
+    "printf('the sound ends at %.1f kHz, of a possible %g kHz', bandwidth_hz / 1000, sample_rate / 2000)",
+  ],
+  "cut-off": [
+    `greatest(start_db, end_db) > ${CUT_LEVEL}`,
+    `concat_ws(', and ',
+      CASE WHEN start_db > ${CUT_LEVEL} THEN printf('it starts at %+.1f dB', start_db) END,
+      CASE WHEN end_db > ${CUT_LEVEL} THEN printf('it ends at %+.1f dB', end_db) END) || ' from the level of its speech'`,
+  ],
+  "very-quiet": ["peak_db < -40", "printf('the peak is %.0f dBFS', peak_db)"],
+  "dc-offset": ["abs(dc_offset) > 0.02", "printf('the mean sample is %+.1f%% of full scale', 100 * dc_offset)"],
+  "long-silence": [
+    "greatest(leading_silence, trailing_silence) > 2",
+    "printf('there is %.1f s of silence at the start and %.1f s at the end', leading_silence, trailing_silence)",
+  ],
+};
+
+const TEXT_RULES: Rules = {
+  "odd-speaking-rate": [
+    "rate_is_odd",
+    `printf('%.1f characters a second', speaking_rate)
+      || coalesce(printf(', which is %.2f times the usual rate of this corpus', relative_rate), '')`,
+  ],
+  "rare-character": [
+    "rare_characters IS NOT NULL",
+    `array_to_string(list_transform(string_split(rare_characters, '')[:8],
+      lambda c: printf('%s (U+%04X)', c, unicode(c))), ', ') || ' in hardly any other transcript'`,
+  ],
+};
+
+function findings(rules: Rules, table: string): string[] {
+  return Object.entries(rules).map(
+    ([code, [condition, message]]) => `SELECT seq, '${code}', ${message} FROM ${table} WHERE ${condition}`,
+  );
+}
+
+/**
+ * Creates the table `text_measures`, and adds to `findings`. `view` has seq, text, language, duration, the source's
+ * sample_rate, and the `MEASURE_COLUMNS`, which are NULL for audio that was not decoded.
+ */
 export async function assessQuality(catalogue: Catalogue, view: string): Promise<void> {
-  await catalogue.run(`CREATE OR REPLACE TABLE text_measures AS
-    SELECT seq, round(length(text) / duration, 2) AS speaking_rate FROM ${view}`);
+  await measureText(catalogue, view);
+  // Noise sets and declared silence are not meant to sound like speech.
+  const speech = `(FROM ${view} WHERE text IS NOT NULL AND peak_db > -200)`;
+  const selects = [...findings(AUDIO_RULES, speech), ...findings(TEXT_RULES, "text_measures")];
+  await catalogue.run(`INSERT INTO findings (seq, code, message) ${selects.join(" UNION ALL ")};
+    ALTER TABLE text_measures DROP COLUMN rate_is_odd`);
 }
