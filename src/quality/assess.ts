@@ -20,16 +20,16 @@ const AUDIO_RULES: Rules = {
     "clipping >= 0.0001 AND clipping * duration * sample_rate > 3.5",
     "printf('%.2f%% of the samples are clipped', 100 * clipping)",
   ],
-  "low-snr": ["snr_db < 14", "printf('the speech is about %.0f dB above the noise', snr_db)"],
+  "low-snr": ["snr_db < 14", "printf('the speech is %.1f dB above the noise', snr_db)"],
   "narrow-band": [
     "bandwidth_hz < 0.35 * least(sample_rate, 16000)",
     "printf('the sound ends at %.1f kHz, of a possible %g kHz', bandwidth_hz / 1000, sample_rate / 2000)",
   ],
   "cut-off": [
     `greatest(start_db, end_db) > ${CUT_LEVEL}`,
-    `concat_ws(', and ',
-      CASE WHEN start_db > ${CUT_LEVEL} THEN printf('it starts at %+.1f dB', start_db) END,
-      CASE WHEN end_db > ${CUT_LEVEL} THEN printf('it ends at %+.1f dB', end_db) END) || ' from the level of its speech'`,
+    `'the level is ' || concat_ws(' and ',
+      CASE WHEN start_db > ${CUT_LEVEL} THEN printf('%+.1f dB at the start', start_db) END,
+      CASE WHEN end_db > ${CUT_LEVEL} THEN printf('%+.1f dB at the end', end_db) END) || ', relative to its speech'`,
   ],
   "very-quiet": ["peak_db < -40", "printf('the peak is %.0f dBFS', peak_db)"],
   "dc-offset": ["abs(dc_offset) > 0.02", "printf('the mean sample is %+.1f%% of full scale', 100 * dc_offset)"],
@@ -64,9 +64,9 @@ function findings(rules: Rules, table: string): string[] {
  */
 export async function assessQuality(catalogue: Catalogue, view: string): Promise<void> {
   await measureText(catalogue, view);
-  // Noise sets and declared silence are not meant to sound like speech.
-  const speech = `(FROM ${view} WHERE text IS NOT NULL AND peak_db > -200)`;
-  const selects = [...findings(AUDIO_RULES, speech), ...findings(TEXT_RULES, "text_measures")];
+  // Digital silence is only still here if the user has allowed it.
+  const audible = `(FROM ${view} WHERE peak_db > -200)`;
+  const selects = [...findings(AUDIO_RULES, audible), ...findings(TEXT_RULES, "text_measures")];
   await catalogue.run(`INSERT INTO findings (seq, code, message) ${selects.join(" UNION ALL ")};
     ALTER TABLE text_measures DROP COLUMN rate_is_odd`);
 }

@@ -4,7 +4,8 @@ import { digest } from "../../base/digest.ts";
 import { LoudnessMeter } from "../../dsp/loudness.ts";
 import { Scratch } from "../../kernels/memory.ts";
 import { Fingerprint } from "../../quality/fingerprint.ts";
-import { decibels, type Measures, QualityMeter } from "../../quality/measures.ts";
+import { decibels, type Measures } from "../../quality/measures.ts";
+import { QualityMeter } from "../../quality/meter.ts";
 import { blockLength, type Clip } from "./clip.ts";
 import { reused } from "./reuse.ts";
 
@@ -32,17 +33,19 @@ export interface ClipReading {
 /** Measures one clip as it plays. */
 export class ClipMeter {
   readonly #quality = reused("quality", () => new QualityMeter());
+  /** Empty for mono audio, whose print the quality meter takes. */
   readonly #channels: Fingerprint[];
   readonly #loudness: LoudnessMeter | undefined;
   readonly #keepChannels: boolean;
   readonly #sampleRate: number;
-  #numSamples = 0;
 
   constructor({ sampleRate, channels }: Clip, wanted: { readonly keepChannels: boolean; readonly loudness: boolean }) {
     this.#sampleRate = sampleRate;
     this.#keepChannels = wanted.keepChannels;
     this.#quality.begin(sampleRate);
-    this.#channels = Array.from({ length: channels }, (_, index) => reused(`print ${index}`, () => new Fingerprint()));
+    this.#channels = Array.from({ length: channels > 1 ? channels : 0 }, (_, index) =>
+      reused(`print ${index}`, () => new Fingerprint()),
+    );
     for (const channel of this.#channels) channel.reset();
     const written = wanted.keepChannels ? channels : 1;
     this.#loudness = wanted.loudness
@@ -53,21 +56,20 @@ export class ClipMeter {
 
   push(block: AudioBlock): void {
     const mono = toMono(block);
-    this.#numSamples += mono.length;
     this.#quality.push(mono);
     this.#loudness?.push(this.#keepChannels ? block : [mono]);
-    for (const [index, samples] of block.entries()) this.#channels[index]?.push(samples);
+    for (const [index, channel] of this.#channels.entries()) channel.push(block[index] as Float32Array);
   }
 
   end(): ClipReading {
-    const measures = this.#quality.end();
-    const channels = this.#channels;
+    const { measures, print } = this.#quality.end();
+    const channels = this.#channels.length > 0 ? this.#channels.map((channel) => channel.end()) : [print];
     const peak = Math.max(...channels.map((channel) => channel.peak));
     const meanSquare = channels.reduce((sum, channel) => sum + channel.meanSquare, 0) / channels.length;
     // Mono audio that was saved as two equal channels is still the same audio.
     const hashes = [...new Set(channels.map((channel) => channel.hash))];
     return {
-      numSamples: this.#numSamples,
+      numSamples: print.numSamples,
       measures,
       hash: digest([this.#sampleRate, hashes]),
       silent: peak === 0,

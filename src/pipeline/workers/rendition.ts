@@ -118,7 +118,8 @@ export class Rendition {
       const mono = toMono(samples);
       for (const maker of this.#levelled) maker.push(mono);
     };
-    for (const maker of this.#levelled) maker.begin(this.#level.meanSquare);
+    const { meanSquare } = this.#level.end();
+    for (const maker of this.#levelled) maker.begin(meanSquare);
     if (this.#held) return take(this.#held.samples);
     const converter = this.#plan.conversion && new Converter(this.#plan.conversion);
     await clip.play((block) => take(converter?.push(block).samples ?? block));

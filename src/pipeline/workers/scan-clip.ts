@@ -1,6 +1,7 @@
 import { Rejection } from "../../base/errors.ts";
+import { speechSpan } from "../../quality/measures.ts";
 import type { ClipResult, Product, ProductName, Recipe, ScanItem, ScanSettings } from "../scan/scan-contract.ts";
-import { type Clip, repeatClip } from "./clip.ts";
+import { type Clip, repeatClip, sliceClip } from "./clip.ts";
 import { ClipMeter, type ClipReading, toMono } from "./clip-meter.ts";
 import { Rendition, type RenditionPlan } from "./rendition.ts";
 import type { ScanOutput } from "./scan-output.ts";
@@ -44,6 +45,14 @@ function levelling(reading: ClipReading | undefined, loudness: number | undefine
   return { gainDb, short: wantedDb - gainDb };
 }
 
+async function withoutSilence(clip: Clip): Promise<{ clip: Clip; start: number }> {
+  const meter = new ClipMeter(clip, { keepChannels: false, loudness: false });
+  await clip.play((block) => meter.push(block));
+  const { measures, numSamples } = meter.end();
+  const { start, end } = speechSpan(measures, numSamples, clip.sampleRate);
+  return { clip: sliceClip(clip, start, end), start };
+}
+
 /** Measures one utterance and makes its products, in one pass unless the measures decide what is made. */
 export async function scanClip(
   span: Clip,
@@ -52,7 +61,8 @@ export async function scanClip(
   output: ScanOutput,
 ): Promise<ClipResult> {
   const { keepChannels, loudness } = settings;
-  const clip = item.channel === null ? span : oneChannel(span, item.channel);
+  const whole = item.channel === null ? span : oneChannel(span, item.channel);
+  const { clip, start } = settings.trimSilence ? await withoutSilence(whole) : { clip: whole, start: 0 };
   const meter = new ClipMeter(clip, { keepChannels, loudness: loudness !== undefined });
   const written = keepChannels ? clip : mixedDown(clip);
   let reading: ClipReading | undefined;
@@ -81,7 +91,7 @@ export async function scanClip(
     }
     return {
       ...reading.measures,
-      trimmed_start: 0,
+      trimmed_start: start,
       used_samples: reading.numSamples,
       audio_hash: reading.hash,
       silent: reading.silent,
