@@ -11,7 +11,10 @@ export {
 } from "./import/registry.ts";
 export type { JobOptions } from "./options/settings.ts";
 export { check } from "./pipeline/check.ts";
-export { type PrepareResult, prepare } from "./pipeline/prepare.ts";
+export { merge, type PlanStatus, plan, type StepOptions } from "./pipeline/cluster/plan.ts";
+export { task } from "./pipeline/cluster/task.ts";
+export { prepare } from "./pipeline/prepare.ts";
+export type { PrepareResult } from "./pipeline/prepare-into.ts";
 export { UnusableDataError } from "./pipeline/publish/guards.ts";
 export type { ProgressEvent, RunControls } from "./pipeline/run.ts";
 export type { FindingSummary, SplitSummary, Summary } from "./report/summary.ts";

@@ -21,7 +21,14 @@ export async function interactively<Result>(job: (controls: RunControls) => Prom
   for (const signal of STOP_SIGNALS) process.once(signal, stop);
   const display = await createProgressDisplay();
   try {
-    return await job({ signal: controller.signal, onProgress: display.show });
+    const onProgress: RunControls["onProgress"] = (event) => {
+      if (event.notice) {
+        display.clear();
+        console.error(event.notice);
+      }
+      display.show(event);
+    };
+    return await job({ signal: controller.signal, onProgress });
   } finally {
     display.clear();
     for (const signal of STOP_SIGNALS) process.off(signal, stop);

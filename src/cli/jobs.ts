@@ -8,7 +8,7 @@ import { describeCheck, describeRun } from "./summary-text.ts";
 
 type Flags = JobOptions & { readonly json?: boolean };
 
-function withSources(sources: string[], options: JobOptions): JobOptions {
+export function withSources(sources: string[], options: JobOptions): JobOptions {
   return sources.length > 0 ? { ...options, sources } : options;
 }
 

@@ -30,6 +30,35 @@ addJobOptions(
     .option("--json", "print the findings as JSON"),
 ).action(async (sources, flags) => (await import("./jobs.ts")).checkCommand(sources, flags));
 
+const CLUSTER_HEADING = "Steps for any scheduler:";
+
+addJobOptions(
+  program
+    .command("plan")
+    .description("start prepare, and print the number of tasks that it leaves to a scheduler")
+    .helpGroup(CLUSTER_HEADING)
+    .argument("[SOURCE...]", "corpus folders, listings, tables or earlier outputs"),
+).action(async (sources, flags) => (await import("./cluster.ts")).planCommand(sources, flags));
+
+function planStep(name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .helpGroup(CLUSTER_HEADING)
+    .argument("<DIR>", "the plan's --out")
+    .option("--jobs <N>", "worker threads (default: the plan's, or all cores)")
+    .option("--work-dir <DIR>", "the plan's --work-dir");
+}
+
+planStep("task", "carry out one task of a plan")
+  .argument("<INDEX>", "its number, from 1")
+  .action(async (out, index, flags) => (await import("./cluster.ts")).taskCommand(out, index, flags));
+
+planStep(
+  "merge",
+  "take in the tasks' results, and print the number of new tasks: 0 once the output is published",
+).action(async (out, flags) => (await import("./cluster.ts")).mergeCommand(out, flags));
+
 program
   .command("formats")
   .description("list what can be read and written")

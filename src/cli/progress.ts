@@ -18,9 +18,11 @@ function amount({ unit, done, total }: ProgressEvent): string {
 /** A line when long work starts, and one now and then while it lasts. */
 function logLines(): ProgressDisplay {
   let last = performance.now();
+  let started: string | undefined;
   return {
     show(event) {
-      const starts = event.done === 0 && event.total !== undefined && event.unit !== "steps";
+      const starts = event.stage !== started && event.total !== undefined && event.unit !== "steps";
+      if (starts) started = event.stage;
       if (!starts && performance.now() - last < LOG_INTERVAL_MS) return;
       last = performance.now();
       process.stderr.write(`${[event.stage, amount(event)].filter(Boolean).join(": ")}\n`);

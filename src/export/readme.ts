@@ -1,7 +1,7 @@
 /** A pattern for the words that a POSIX shell takes without quotes. */
 export const PLAIN_WORD = String.raw`^[\w@%+=:,./-]+$`;
 
-function shellWord(text: string): string {
+export function shellWord(text: string): string {
   return new RegExp(PLAIN_WORD).test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
 

@@ -10,13 +10,30 @@ export const jobOptions = {
     value: "TARGETS",
     description: "the trainers to write for, joined by commas; `speechprep formats` lists them",
   }),
-  out: option(z.string().min(1).optional(), { value: "DIR", description: "the output folder" }),
+  out: option(z.string().min(1).optional(), { value: "DIR", description: "the output folder, or an s3:// address" }),
 };
+
+const sbatchLine = z.string().regex(/^\s*-[^\r\n]*$/, 'give options of sbatch on one line, such as "--time=4:00:00"');
+const sbatchLines = z.union([sbatchLine.transform((line) => [line]), z.array(sbatchLine)]).optional();
 
 /** How a run is carried out. None of these changes a byte of the output, so the summary leaves them out. */
 export const runOptions = {
   jobs: option(positiveInteger.optional(), { value: "N", description: "worker threads (default: all cores)" }),
   force: option(z.boolean().default(false), {
     description: "replace the earlier output even when less than half of its data is still usable",
+  }),
+  executor: option(z.enum(["local", "slurm"]).default("local"), {
+    value: "KIND",
+    description: "where audio is decoded and packed: local or slurm",
+  }),
+  tasks: option(positiveInteger.optional(), {
+    value: "N",
+    description: "tasks in each round of a plan or a run on Slurm (default: by the amount of work, up to 256)",
+  }),
+  sbatch: option(sbatchLines, { value: "OPTIONS", description: 'for every Slurm job, such as "-p cpu -t 4:00:00"' }),
+  sbatchMerge: option(sbatchLines, { value: "OPTIONS", description: "further sbatch options for the merge jobs" }),
+  workDir: option(z.string().min(1).optional(), {
+    value: "DIR",
+    description: "where an output for S3 is built and kept between runs (default: ~/.cache/speechprep)",
   }),
 };

@@ -57,6 +57,9 @@ function checkCombinations(settings: Settings): void {
   if (settings.features && settings.to.length > 0 && !settings.to.includes("kaldi")) {
     throw new UsageError("Only the kaldi target stores --features.", "Add kaldi to --to.");
   }
+  if (settings.executor !== "slurm" && (settings.sbatch || settings.sbatchMerge)) {
+    throw new UsageError("--sbatch and --sbatch-merge are for a run on Slurm.", "Add --executor slurm.");
+  }
   if (!settings.headersOnly) return;
   const decoding = (["speed", "loudness", "trimSilence", "features"] as const).find((key) => settings[key]);
   if (decoding) {
@@ -75,10 +78,14 @@ export function parseSettings(options: unknown): Settings {
 /** Options that may lean on a config file. Those given here win over its own. */
 export type JobOptions = Partial<Options> & { readonly config?: string | undefined };
 
-export async function resolveSettings({ config, ...given }: JobOptions): Promise<Settings> {
+export async function combineOptions({ config, ...given }: JobOptions): Promise<Partial<Options>> {
   const stored = config === undefined ? {} : await (await import("./config-file.ts")).readConfigFile(config);
   const defined = Object.entries(given).filter(([, value]) => value !== undefined);
-  return parseSettings({ ...stored, ...Object.fromEntries(defined) });
+  return { ...stored, ...Object.fromEntries(defined) };
+}
+
+export async function resolveSettings(options: JobOptions): Promise<Settings> {
+  return parseSettings(await combineOptions(options));
 }
 
 /** The settings that decide what is written. */

@@ -1,80 +1,12 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { UsageError } from "../base/errors.ts";
-import { listTargets } from "../export/registry.ts";
 import { type JobOptions, resolveSettings } from "../options/settings.ts";
-import { REJECTED_FILE, SUMMARY_FILE, type Summary } from "../report/summary.ts";
-import { resolvePath } from "../storage/paths.ts";
-import { type BuiltCorpus, buildCorpus } from "./build-corpus.ts";
-import { createCatalogueView } from "./export/catalogue-view.ts";
-import { writeCatalogues, writeRejections } from "./export/corpus-files.ts";
-import { exportTargets } from "./export/export-targets.ts";
 import { withRun } from "./open-run.ts";
-import { finishCommit } from "./publish/commit.ts";
-import { type EarlierOutput, readEarlierOutput } from "./publish/earlier.ts";
-import { checkPlaces, objection, UnusableDataError } from "./publish/guards.ts";
-import { publish } from "./publish/publish.ts";
-import { Staging } from "./publish/staging.ts";
-import type { Run, RunControls } from "./run.ts";
-import { pruneScans, restoreCopies } from "./scan/copies.ts";
-import { summarise } from "./summarise.ts";
-
-export interface PrepareResult extends Summary {
-  /** The absolute path of the output folder. */
-  readonly out: string;
-  /** What the user should hear of this run, but does not belong in its output. */
-  readonly notices: readonly string[];
-}
-
-/** A failed run lists its rejections too, but never over those of a good one. */
-async function refuseBadResult(run: Run, staging: Staging, built: BuiltCorpus, earlier?: EarlierOutput): Promise<void> {
-  const { catalogue, settings, workspace } = run;
-  const { kept } = await catalogue.one<{ kept: number }>(
-    "SELECT count(*) AS kept FROM utterances WHERE code IS NULL AND seq = origin",
-  );
-  if (kept > (earlier?.summary.usable ?? 0) / 2 && settings.maxRejected === undefined) return;
-  const summary = await summarise(run, built, []);
-  const problem = objection(summary, settings, earlier);
-  if (!problem) return;
-  const { files } = await catalogue.one<{ files: number }>(
-    `SELECT count(*) AS files FROM owned WHERE path <> '${REJECTED_FILE}'`,
-  );
-  const first = !earlier && files === 0;
-  const list = join(first ? staging.out : workspace.stateFolder, REJECTED_FILE);
-  await writeRejections(catalogue, first ? staging.stage(REJECTED_FILE) : list);
-  if (first) await publish(run, staging);
-  throw new UnusableDataError(problem.message, `${problem.hint} ${list} lists each rejection.`, summary);
-}
-
-async function prepareInto(run: Run, out: string): Promise<PrepareResult> {
-  const { catalogue, workspace } = run;
-  await finishCommit(workspace, out);
-  const earlier = readEarlierOutput(out);
-  const staging = await Staging.open(run, out);
-  const built = await buildCorpus(run, earlier);
-  await restoreCopies(run, out);
-  await createCatalogueView(run, built.extras);
-  await refuseBadResult(run, staging, built, earlier);
-  const targets = await exportTargets(run, staging);
-  run.onProgress({ stage: "Writing the catalogue", unit: "steps", done: 0 });
-  const summary = await summarise(run, built, targets);
-  await writeRejections(catalogue, staging.stage(REJECTED_FILE));
-  await writeCatalogues(catalogue, staging);
-  writeFileSync(staging.stage(SUMMARY_FILE), `${JSON.stringify(summary, null, 2)}\n`);
-  const notice = await publish(run, staging);
-  await pruneScans(run, out);
-  return { ...summary, out, notices: notice ? [notice] : [] };
-}
+import { checkedDestination, type PrepareResult, prepareInto } from "./prepare-into.ts";
+import type { RunControls } from "./run.ts";
 
 /** Turns the sources into each target's files under `out`, and returns the summary that it writes there. */
 export async function prepare({ signal, onProgress, ...options }: JobOptions & RunControls): Promise<PrepareResult> {
   const settings = await resolveSettings(options);
-  if (settings.to.length === 0) {
-    const names = listTargets().map(({ name }) => name);
-    throw new UsageError("No target is given.", `Add --to with one or more of ${names.join(", ")}.`);
-  }
-  if (settings.out === undefined) throw new UsageError("No output folder is given.", "Add --out DIR.");
-  const out = resolvePath(settings.out);
-  await checkPlaces(out, settings.sources);
-  return withRun(settings, out, { signal, onProgress }, (run) => prepareInto(run, out));
+  const destination = await checkedDestination(settings);
+  if (settings.executor === "local") return withRun(settings, destination, { signal, onProgress }, prepareInto);
+  return (await import("./cluster/follow.ts")).prepareOnSlurm(options, settings, destination, { signal, onProgress });
 }

@@ -12,6 +12,8 @@ export interface ProgressEvent {
   readonly done: number;
   /** Undefined while it is not known. */
   readonly total?: number;
+  /** A sentence that should stay in sight, such as how to stop the jobs that were just submitted. */
+  readonly notice?: string;
 }
 
 /** What only a program can give, besides the options. */

@@ -1,4 +1,6 @@
+import { SpeechprepError } from "../base/errors.ts";
 import { openFile } from "../storage/files.ts";
+import { describeFailure, type Failure } from "./work/failure.ts";
 import type { UnitHandler, WorkKind, WorkUnit } from "./work/unit.ts";
 import { RESULT_SUFFIX, writeUnitFile } from "./work/unit-files.ts";
 
@@ -23,8 +25,16 @@ async function readItems(unit: WorkUnit): Promise<unknown[]> {
   }
 }
 
-export default async function runUnit(unit: WorkUnit): Promise<void> {
-  const handler = await handlers[unit.kind]();
-  const rows = await handler(unit.settings as never, (await readItems(unit)) as never[], unit);
-  writeUnitFile(unit, RESULT_SUFFIX, rows);
+/** Returns the seconds that the unit took. A thrown error would lose its next step on the way to the main thread. */
+export default async function runUnit(unit: WorkUnit): Promise<number | Failure> {
+  try {
+    const handler = await handlers[unit.kind]();
+    const start = performance.now();
+    const rows = await handler(unit.settings as never, (await readItems(unit)) as never[], unit);
+    writeUnitFile(unit, RESULT_SUFFIX, rows);
+    return (performance.now() - start) / 1000;
+  } catch (error) {
+    if (error instanceof SpeechprepError) return describeFailure(error);
+    throw error;
+  }
 }

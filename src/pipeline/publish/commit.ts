@@ -1,6 +1,7 @@
 import { createReadStream, existsSync, mkdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { createInterface } from "node:readline";
+import { moveFile } from "../../storage/move-file.ts";
 import { removeTree, type Workspace } from "../workspace.ts";
 
 export const PLAN_FILE = "plan.jsonl";
@@ -40,12 +41,12 @@ function carryOut({ path, from, aside }: Step, out: string, stateFolder: string)
   }
   const [source, live] = [join(stateFolder, from), join(out, path)];
   if (!existsSync(source)) return;
-  if (aside !== null && existsSync(live)) {
+  if (aside !== null && existsSync(live) && !existsSync(join(stateFolder, aside))) {
     mkdirSync(dirname(join(stateFolder, aside)), { recursive: true });
-    renameSync(live, join(stateFolder, aside));
+    moveFile(live, join(stateFolder, aside));
   }
   mkdirSync(dirname(live), { recursive: true });
-  renameSync(source, live);
+  moveFile(source, live);
 }
 
 /** Carries out the commit that is pending, if any. Each step can be repeated, so it survives being killed. */

@@ -7,6 +7,7 @@ import { literal } from "../../corpus/sql.ts";
 import { SUMMARY_FILE } from "../../report/summary.ts";
 import { streamFile } from "../../storage/files.ts";
 import type { Run } from "../run.ts";
+import { randomName } from "../workspace.ts";
 import { COMMIT_FOLDER, finishCommit, OWNED_FILE, PLAN_FILE } from "./commit.ts";
 import { liveFile, OWNED_COLUMNS, type Staging } from "./staging.ts";
 
@@ -62,14 +63,15 @@ export async function publish(run: Run, staging: Staging): Promise<string | unde
   const { catalogue, workspace } = run;
   await staging.collect();
   const editedCount = await findConflicts(run, staging);
-  const aside = `edited/${workspace.session}`;
+  const aside = `edited/${randomName()}`;
+  // Only a new name needs room on the disk, so those go first: a full disk then stops the commit before it replaces a file.
   await catalogue.writeLines(
     join(staging.folder, PLAN_FILE),
     `SELECT json_object('path', path, 'from', "from", 'aside', aside)::VARCHAR FROM (
       SELECT path, "from", if(path IN (FROM edited), ${literal(`${aside}/`)} || path, NULL) AS aside,
-        CASE WHEN key IS NOT NULL THEN 0 WHEN path <> '${SUMMARY_FILE}' THEN 1 ELSE 2 END AS turn
+        CASE WHEN path = '${SUMMARY_FILE}' THEN 4 ELSE 2 * (path IN (SELECT path FROM owned))::INT + (key IS NULL)::INT END AS turn
       FROM outputs WHERE "from" IS NOT NULL
-      UNION ALL SELECT path, NULL, NULL, 3 FROM owned ANTI JOIN outputs USING (path) WHERE intact)
+      UNION ALL SELECT path, NULL, NULL, 5 FROM owned ANTI JOIN outputs USING (path) WHERE intact)
     ORDER BY turn, path`,
   );
   const fields = Object.keys(OWNED_COLUMNS).map((name) => `'${name}', ${name}`);

@@ -4,6 +4,7 @@ import { systemCode } from "../../base/errors.ts";
 import type { Columns } from "../../corpus/sql.ts";
 import type { Run } from "../run.ts";
 import { resultRows } from "../work/run-work.ts";
+import { removeTree } from "../workspace.ts";
 import { COMMIT_FOLDER, OWNED_FILE } from "./commit.ts";
 
 /** The list of the files that we have published. `key` and `sha256` are those of a packed file. */
@@ -50,6 +51,8 @@ export class Staging {
     const columns = { ...OWNED_COLUMNS, intact: "BOOLEAN" };
     await catalogue.createTable("outputs", OUTPUT_COLUMNS);
     await catalogue.createTable("owned", columns);
+    // An earlier merge of the same plan may have staged files.
+    removeTree(join(workspace.sessionFolder, COMMIT_FOLDER));
     const list = join(workspace.stateFolder, OWNED_FILE);
     if (existsSync(list)) {
       const owned = catalogue.writer("owned", columns);
@@ -58,7 +61,9 @@ export class Staging {
         for (const row of rows) {
           const live = liveFile(join(out, row.path));
           if (typeof live !== "object") continue;
-          owned.add({ ...row, intact: live.isFile() && live.size === row.bytes && live.mtimeMs === row.modified });
+          // A file that was moved to another disk keeps its time only nearly.
+          const sameTime = Math.abs(live.mtimeMs - row.modified) < 0.01;
+          owned.add({ ...row, intact: live.isFile() && live.size === row.bytes && sameTime });
         }
       }
       await owned.finish();

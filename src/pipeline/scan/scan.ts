@@ -65,14 +65,14 @@ export async function scanAudio(run: Run, table: "utterances" | "noise", reuse =
   const shared = digest([scan.keepChannels, scan.loudness, scan.trimSilence]);
   // A command has no version, as its output may differ from run to run.
   const identity = `json_array('${shared}', id, audio, access, coalesce(version, '${workspace.session}'),
-    span_start, span_end, channel, speed, repeats)`;
+    span_start, span_end, "from", until, channel, speed, repeats)`;
   await catalogue.run(`CREATE OR REPLACE TABLE wanted AS
-    SELECT seq, md5(${identity}::VARCHAR) AS key, ${names} AS products, id, rec, audio, access, version, seekable,
+    SELECT *, md5(${identity}::VARCHAR) AS key FROM (SELECT seq, ${names} AS products, id, rec, audio, access, version, seekable,
       span_start, span_end, channel, speed, repeats, num_samples, sample_rate,
       if(seekable AND row_number() OVER neighbours > 1, span_start, 0) AS "from",
       if(seekable, lead(span_start) OVER neighbours, NULL) AS until
     FROM ${table} u ANTI JOIN scans USING (seq) WHERE code IS NULL
-    WINDOW neighbours AS (PARTITION BY rec ORDER BY span_start, seq)`);
+    WINDOW neighbours AS (PARTITION BY rec ORDER BY span_start, seq))`);
   const folder = scanFolder(workspace);
   if (reuse && (await catalogue.all("FROM wanted LIMIT 1")).length > 0) await takeResults(run, unitFilesIn(folder));
   const results = await runWork(run, {

@@ -2,12 +2,12 @@ import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { digest } from "../../base/digest.ts";
 import { type Columns, identifier, jsonLines } from "../../corpus/sql.ts";
-import type { ProgressEvent, Run } from "../run.ts";
-import type { WorkKind, WorkUnit } from "./unit.ts";
-import { RESULT_SUFFIX, unitFile } from "./unit-files.ts";
+import type { Run } from "../run.ts";
+import type { WorkKind, WorkLabel, WorkUnit } from "./unit.ts";
+import { isFinished, RESULT_SUFFIX, unitFile } from "./unit-files.ts";
 
 /** Several units for each worker, so that none is left idle for long at the end. */
-const UNITS_PER_WORKER = 12;
+export const UNITS_PER_WORKER = 12;
 
 export interface Work {
   readonly kind: WorkKind;
@@ -21,7 +21,7 @@ export interface Work {
   readonly items: string;
   /** The least and the most that a unit should cost. */
   readonly unitCost: readonly [number, number];
-  readonly progress: Pick<ProgressEvent, "stage" | "unit">;
+  readonly progress: WorkLabel;
 }
 
 async function planUnits(run: Run, work: Work): Promise<WorkUnit[]> {
@@ -55,15 +55,15 @@ async function planUnits(run: Run, work: Work): Promise<WorkUnit[]> {
 export async function runWork(run: Run, work: Work): Promise<string[]> {
   mkdirSync(work.folder, { recursive: true });
   const units = await planUnits(run, work);
-  const pending = units.filter((unit) => !existsSync(unitFile(unit, RESULT_SUFFIX)));
+  const pending = units.filter((unit) => !isFinished(unit));
   // The largest go first, so that one long recording is not left to run alone at the end.
   pending.sort((left, right) => right.cost - left.cost);
   if (pending.length > 0) {
     const total = pending.reduce((sum, unit) => sum + unit.cost, 0);
     let done = 0;
     let left = pending.length;
-    run.onProgress({ ...work.progress, done, total });
-    await run.executor.run(pending, (unit) => {
+    if (!run.executor.putsOff?.(work.kind)) run.onProgress({ ...work.progress, done, total });
+    await run.executor.run(pending, work.progress, (unit) => {
       done = --left === 0 ? total : done + unit.cost;
       run.onProgress({ ...work.progress, done, total });
     });

@@ -1,13 +1,14 @@
 import { pathToFileURL } from "node:url";
 import { Piscina } from "piscina";
 import { builtFile } from "../../base/built-file.ts";
+import { type Failure, failureError } from "./failure.ts";
 import type { Executor, WorkUnit } from "./unit.ts";
 
 /** Started at once, so that they load while the sources are read. A small run on a large machine needs no more. */
 const EAGER_THREADS = 2;
 
 export function createThreadExecutor(threads: number, signal: AbortSignal | undefined): Executor {
-  const pool = new Piscina<WorkUnit, void>({
+  const pool = new Piscina<WorkUnit, number | Failure>({
     filename: pathToFileURL(builtFile("worker.js")).href,
     minThreads: Math.min(threads, EAGER_THREADS),
     maxThreads: threads,
@@ -20,9 +21,15 @@ export function createThreadExecutor(threads: number, signal: AbortSignal | unde
   signal?.addEventListener("abort", stop);
   return {
     parallelism: threads,
-    async run(units, onFinished) {
+    async run(units, _label, onFinished) {
       signal?.throwIfAborted();
-      await Promise.all(units.map((unit) => pool.run(unit).then(() => onFinished(unit))));
+      await Promise.all(
+        units.map(async (unit) => {
+          const outcome = await pool.run(unit);
+          if (typeof outcome !== "number") throw failureError(outcome);
+          onFinished(unit, outcome);
+        }),
+      );
     },
     close() {
       signal?.removeEventListener("abort", stop);

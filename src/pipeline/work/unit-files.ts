@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { appendFileSync, closeSync, openSync, renameSync, writeFileSync } from "node:fs";
+import { appendFileSync, closeSync, existsSync, openSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { WorkUnit } from "./unit.ts";
 
@@ -10,6 +10,10 @@ const BLOB_FLUSH_BYTES = 1 << 20;
 
 export function unitFile(unit: Pick<WorkUnit, "folder" | "name">, suffix: string): string {
   return join(unit.folder, unit.name + suffix);
+}
+
+export function isFinished(unit: WorkUnit): boolean {
+  return existsSync(unitFile(unit, RESULT_SUFFIX));
 }
 
 /** A name to write under until the file is whole. Two attempts at one unit never share it. */

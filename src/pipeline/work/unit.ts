@@ -1,3 +1,5 @@
+import type { ProgressEvent } from "../run.ts";
+
 export type WorkKind = "probe" | "scan" | "pack" | "count" | "cut" | "listen" | "compare";
 
 /** A piece of work as plain data, so that a thread, a resumed run or a cluster task can carry it out. */
@@ -18,10 +20,21 @@ export interface WorkUnit {
 /** Carries out a unit, and returns its result rows. It never opens the catalogue. */
 export type UnitHandler<Settings, Item> = (settings: Settings, items: Item[], unit: WorkUnit) => Promise<object[]>;
 
+/** What to call some work in a progress display. */
+export type WorkLabel = Pick<ProgressEvent, "stage" | "unit">;
+
 export interface Executor {
   /** How many units can run at once. */
   readonly parallelism: number;
-  /** Resolves when every unit is finished. */
-  run(units: readonly WorkUnit[], onFinished: (unit: WorkUnit) => void): Promise<void>;
+  /** Resolves when every unit is finished, or, for packs, is put off until `settle`. */
+  run(
+    units: readonly WorkUnit[],
+    label: WorkLabel,
+    onFinished: (unit: WorkUnit, seconds: number) => void,
+  ): Promise<void>;
+  /** Whether work of this kind is left to other processes. */
+  putsOff?(kind: WorkKind): boolean;
+  /** Throws if any unit was put off. */
+  settle?(): void;
   close(): Promise<void>;
 }

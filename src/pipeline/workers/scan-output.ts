@@ -1,6 +1,7 @@
-import { mkdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { FeatureSums } from "../../features/feature-spec.ts";
+import { moveFile } from "../../storage/move-file.ts";
 import { COPIES_SUFFIX, FEATURES_SUFFIX, type Product, SUMS_SUFFIX } from "../scan/scan-contract.ts";
 import type { WorkUnit } from "../work/unit.ts";
 import { partialPath, UnitBlob, writeUnitFile } from "../work/unit-files.ts";
@@ -56,7 +57,7 @@ export class ScanOutput {
       }
       if (!folders.has(dirname(live))) mkdirSync(dirname(live), { recursive: true });
       folders.add(dirname(live));
-      renameSync(partial, live);
+      moveFile(partial, live);
     }
   }
 }

@@ -1,0 +1,59 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { builtFile } from "../../base/built-file.ts";
+import { shellWord } from "../../export/readme.ts";
+import type { Settings } from "../../options/settings.ts";
+import type { Workspace } from "../workspace.ts";
+import { jobName, slurmCommand } from "./squeue.ts";
+
+/** Scripts, logs and the outcome of the latest run on Slurm. They outlast its session. */
+export function slurmFolder({ stateFolder }: Workspace): string {
+  return join(stateFolder, "slurm");
+}
+
+/** The most tasks that one array may have on this cluster. */
+export async function arrayLimit(): Promise<number> {
+  const hint = "Run this where jobs can be submitted, or leave out --executor slurm.";
+  const config = await slurmCommand("scontrol", ["show", "config"], hint);
+  const setting = (pattern: RegExp): number => Number(pattern.exec(config)?.[1] ?? Number.POSITIVE_INFINITY);
+  // MaxArraySize bounds the index, and ours start from 1.
+  return Math.max(1, Math.min(setting(/^MaxArraySize\s*= (\d+)/m) - 1, setting(/max_array_tasks=(\d+)/)));
+}
+
+/** The user's options go into the script as they are, so that sbatch itself parses them, and no shell does. */
+function script(options: readonly string[], command: string, { jobs }: Settings): string {
+  const defaults = ["--ntasks=1", "--requeue", "--open-mode=append", ...(jobs ? [`--cpus-per-task=${jobs}`] : [])];
+  const program = [process.execPath, builtFile("cli.js")].map(shellWord).join(" ");
+  const header = [...defaults, ...options].map((line) => `#SBATCH ${line}\n`).join("");
+  return `#!/bin/sh\n${header}exec ${program} ${command} --jobs ${jobs ?? '"$SLURM_CPUS_ON_NODE"'}\n`;
+}
+
+/** Submits a round's tasks as an array, and a merge that follows them however they end. */
+export async function submitRound(workspace: Workspace, settings: Settings, tasks: number): Promise<void> {
+  const folder = slurmFolder(workspace);
+  const name = jobName(workspace.session);
+  const submit = async (step: string, text: string, log: string, placing: string): Promise<string> => {
+    const path = join(folder, `${step}.sh`);
+    writeFileSync(path, text);
+    const output = join(folder.replaceAll("%", "%%"), `${step}-${log}.log`);
+    const hint = "Correct --sbatch or --sbatch-merge, or lower --tasks if there is a limit on jobs.";
+    const args = ["--parsable", `--job-name=${name}`, `--output=${output}`, placing, path];
+    return /^\d+/m.exec(await slurmCommand("sbatch", args, hint))?.[0] ?? "";
+  };
+  mkdirSync(folder, { recursive: true });
+  const out = shellWord(workspace.out as string);
+  const { sbatch = [], sbatchMerge = [] } = settings;
+  const taskScript = script(sbatch, `task ${out} "$SLURM_ARRAY_TASK_ID"`, settings);
+  const array = await submit("task", taskScript, "%A_%a", `--array=1-${tasks}`);
+  try {
+    await submit(
+      "merge",
+      script([...sbatch, ...sbatchMerge], `merge ${out}`, settings),
+      "%j",
+      `--dependency=afterany:${array}`,
+    );
+  } catch (error) {
+    await slurmCommand("scancel", [array], `Stop the tasks with: scancel --name=${name}`);
+    throw error;
+  }
+}

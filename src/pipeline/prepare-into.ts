@@ -1,0 +1,80 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { UsageError } from "../base/errors.ts";
+import { listTargets } from "../export/registry.ts";
+import type { Settings } from "../options/settings.ts";
+import { REJECTED_FILE, SUMMARY_FILE, type Summary } from "../report/summary.ts";
+import { type BuiltCorpus, buildCorpus } from "./build-corpus.ts";
+import { createCatalogueView } from "./export/catalogue-view.ts";
+import { writeCatalogues, writeRejections } from "./export/corpus-files.ts";
+import { exportTargets } from "./export/export-targets.ts";
+import { finishCommit } from "./publish/commit.ts";
+import { type EarlierOutput, readEarlierOutput } from "./publish/earlier.ts";
+import { checkPlaces, objection, UnusableDataError } from "./publish/guards.ts";
+import { publish } from "./publish/publish.ts";
+import { Staging } from "./publish/staging.ts";
+import type { Run } from "./run.ts";
+import { pruneScans, restoreCopies } from "./scan/copies.ts";
+import { summarise } from "./summarise.ts";
+import { type Destination, destinationOf } from "./workspace.ts";
+
+export interface PrepareResult extends Summary {
+  /** The absolute path of the output folder. */
+  readonly out: string;
+  /** What the user should hear of this run, but does not belong in its output. */
+  readonly notices: readonly string[];
+}
+
+/** A failed run lists its rejections too, but never over those of a good one. */
+async function refuseBadResult(run: Run, staging: Staging, built: BuiltCorpus, earlier?: EarlierOutput): Promise<void> {
+  const { catalogue, settings, workspace } = run;
+  const { kept } = await catalogue.one<{ kept: number }>(
+    "SELECT count(*) AS kept FROM utterances WHERE code IS NULL AND seq = origin",
+  );
+  if (kept > (earlier?.summary.usable ?? 0) / 2 && settings.maxRejected === undefined) return;
+  const summary = await summarise(run, built, []);
+  const problem = objection(summary, settings, earlier);
+  if (!problem) return;
+  const { files } = await catalogue.one<{ files: number }>(
+    `SELECT count(*) AS files FROM owned WHERE path <> '${REJECTED_FILE}'`,
+  );
+  const first = !earlier && files === 0;
+  const list = join(first ? staging.out : workspace.stateFolder, REJECTED_FILE);
+  await writeRejections(catalogue, first ? staging.stage(REJECTED_FILE) : list);
+  if (first) await publish(run, staging);
+  throw new UnusableDataError(problem.message, `${problem.hint} ${list} lists each rejection.`, summary);
+}
+
+/** The whole job, for a run that has a destination. */
+export async function prepareInto(run: Run): Promise<PrepareResult> {
+  const { catalogue, workspace } = run;
+  const { out, address } = workspace as Destination;
+  await finishCommit(workspace, out);
+  const earlier = readEarlierOutput(out);
+  const staging = await Staging.open(run, out);
+  const built = await buildCorpus(run, earlier);
+  await restoreCopies(run, out);
+  await createCatalogueView(run, built.extras);
+  await refuseBadResult(run, staging, built, earlier);
+  const targets = await exportTargets(run, staging);
+  run.executor.settle?.();
+  run.onProgress({ stage: "Writing the catalogue", unit: "steps", done: 0 });
+  const summary = await summarise(run, built, targets);
+  await writeRejections(catalogue, staging.stage(REJECTED_FILE));
+  await writeCatalogues(catalogue, staging);
+  writeFileSync(staging.stage(SUMMARY_FILE), `${JSON.stringify(summary, null, 2)}\n`);
+  const notice = await publish(run, staging);
+  await pruneScans(run, out);
+  return { ...summary, out: address, notices: notice ? [notice] : [] };
+}
+
+export async function checkedDestination(settings: Settings): Promise<Destination> {
+  if (settings.to.length === 0) {
+    const names = listTargets().map(({ name }) => name);
+    throw new UsageError("No target is given.", `Add --to with one or more of ${names.join(", ")}.`);
+  }
+  if (settings.out === undefined) throw new UsageError("No output folder is given.", "Add --out DIR.");
+  const destination = destinationOf(settings.out, settings.workDir);
+  await checkPlaces(destination.address, settings.sources);
+  return destination;
+}
