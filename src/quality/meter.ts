@@ -19,7 +19,7 @@ const MAX_SPECTRUM_GAP = 24;
 const FIRST_SPECTRUM_GAP = 5;
 
 function rounded(value: number, scale: number): number {
-  return Math.round(value * scale) / scale + 0;
+  return Math.round(value * scale) / scale;
 }
 
 /** Measures one mono utterance after another, in constant memory. */
@@ -73,8 +73,8 @@ export class QualityMeter {
       trailing_silence: seconds(numSamples - sound.end * this.#frameLength),
       snr_db: Math.max(0, decibels(speech / noise - 1)),
       bandwidth_hz: Math.round(((this.#bandwidth as BandwidthMeter).end() * this.#sampleRate) / 2),
-      start_db: decibels(this.#firstPower / speech),
-      end_db: decibels(this.#lastPower / speech),
+      start_db: decibels(speech && this.#firstPower / speech),
+      end_db: decibels(speech && this.#lastPower / speech),
     };
     return { measures, print };
   }

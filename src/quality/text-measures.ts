@@ -15,7 +15,9 @@ const MIN_GROUP_ROWS = 10;
 const IMPOSSIBLE_RATE = 50;
 /** If more transcripts than this would have a rare character, the corpus is too small to tell what is rare. */
 const MAX_RARE_SHARE = 0.02;
-/** Han, kana and Hangul come after this code point. They have thousands of characters, so are judged apart. */
+/** These have so many characters that their rare ones are judged apart. */
+const LARGE_SCRIPTS = "[\\p{Han}\\p{Hiragana}\\p{Katakana}\\p{Hangul}]";
+/** Han, kana and Hangul come after this code point, and are spoken at much the same rate. */
 const FIRST_EAST_ASIAN = 0x2e80;
 
 /** The Unicode block of the first letter beyond Latin, where such letters make up much of the text. */
@@ -50,7 +52,7 @@ async function rareCharacters(catalogue: Catalogue, view: string, rows: number):
       GROUP BY point HAVING count(*) > ${mostUses})`);
   return `(WITH uncommon AS MATERIALIZED (${uncommonCharacters(view, common ?? [])}),
     rare AS (
-      SELECT seq, letter, unicode(letter) >= ${FIRST_EAST_ASIAN} AS kind FROM uncommon
+      SELECT seq, letter, regexp_matches(letter, ${literal(LARGE_SCRIPTS)}) AS kind FROM uncommon
       WHERE letter IN (SELECT letter FROM uncommon GROUP BY letter HAVING count(*) <= ${mostUses})
       QUALIFY count(DISTINCT seq) OVER (PARTITION BY kind) <= ${rows * MAX_RARE_SHARE})
     SELECT seq, string_agg(letter, '' ORDER BY letter) AS rare_characters FROM rare GROUP BY seq)`;
