@@ -8,6 +8,8 @@ import type { TextSettings } from "../options/text-options.ts";
 export interface AudioNeeds {
   /** The default for `--rate`. */
   readonly rate: number | "keep";
+  /** Under a `rate` of `keep`, audio at other rates is brought to the one that most of the corpus has. */
+  readonly oneRate?: boolean;
   /** Formats that it reads in place. Copies are WAV, or FLAC on request where `flac16` is listed. */
   readonly formats: readonly AudioFormat[];
   /** Whether its listings can name a span of a recording. */
@@ -17,6 +19,9 @@ export interface AudioNeeds {
   /** The audio goes inside the target's own files, so it may come from S3 or from a range of an archive. */
   readonly embedded?: boolean;
 }
+
+/** What recognisers are set to, unless all the audio has another rate. */
+export const USUAL_RATE = 16000;
 
 /** Feature matrices to store, as the payloads of Kaldi archive entries. */
 export interface StoredFeatures {
@@ -30,6 +35,8 @@ export interface TargetNeeds {
   readonly audio: AudioNeeds;
   /** The feature whose sums it wants. */
   readonly statistics?: FeatureSpec;
+  /** The rate to which the trainer itself resamples, where that may not be the audio's. */
+  readonly statisticsRate?: number;
   readonly features?: StoredFeatures;
 }
 

@@ -4,7 +4,7 @@ import type { Catalogue } from "../corpus/catalogue.ts";
 import type { SplitRole } from "../corpus/split-role.ts";
 import { literal } from "../corpus/sql.ts";
 import type { FeatureSums } from "../features/feature-spec.ts";
-import type { ExportRun, ExportSettings } from "./export-run.ts";
+import { type ExportRun, type ExportSettings, USUAL_RATE } from "./export-run.ts";
 import { ONE_WORD } from "./names.ts";
 import type { Split, TargetCorpus } from "./target-corpus.ts";
 import type { Vocabulary } from "./vocabulary.ts";
@@ -52,6 +52,11 @@ export class TargetOutput {
   get vocabulary(): Vocabulary {
     if (!this.#vocabulary) throw new Error(`The target ${this.name} declares no vocabulary`);
     return this.#vocabulary;
+  }
+
+  /** The rate to set the trainer to, at which the statistics were computed. */
+  get trainerRate(): number {
+    return this.sampleRate ?? USUAL_RATE;
   }
 
   /** The largest split with the first of these roles that the corpus has, else the largest of all. */

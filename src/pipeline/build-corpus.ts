@@ -14,6 +14,7 @@ import { checkNoiseFolder, prepareNoise } from "./corpus/noise.ts";
 import { probeRecordings } from "./corpus/probe.ts";
 import { addSpeedVariants } from "./corpus/speed.ts";
 import { createUtterances } from "./corpus/utterances.ts";
+import { settleRates } from "./export/rates.ts";
 import { checkCopiesArePossible } from "./export/target-view.ts";
 import { type LabelStages, openLabelStages } from "./labels/stages.ts";
 import type { EarlierOutput } from "./publish/earlier.ts";
@@ -91,6 +92,7 @@ async function selectAndDecode(run: Run, extras: readonly ExtraColumn[], labels:
   const late = condition?.needsScan === true;
   await applyLengthRules(run, "before-scan");
   if (!late) await filter();
+  await settleRates(run);
   for (const needs of targets) await checkCopiesArePossible(run, needs, "utterances");
   if (!settings.headersOnly) {
     await decode(run);

@@ -26,7 +26,7 @@ export interface RunControls {
 /** What the stages of one run share. The data itself is in the catalogue's tables. */
 export interface Run {
   readonly settings: Settings;
-  readonly targets: readonly TargetNeeds[];
+  readonly targets: TargetNeeds[];
   readonly catalogue: Catalogue;
   readonly workspace: Workspace;
   readonly executor: Executor;

@@ -136,3 +136,19 @@ test("a library user can add a target", async () => {
   assert.throws(() => registerTarget({ name: "../up" }), /cannot name a target/);
   await assert.rejects(prepared(mandarin, { to: "caldi" }), { name: "UsageError", hint: /kaldi, funasr/ });
 });
+
+test("sources of several rates give one rate for speech synthesis, and statistics at the trainer's rate", async () => {
+  const rates = [22050, 22050, 8000];
+  const source = manifestOf(
+    rates.map((_, index) => ({ id: `u${index}`, text: "aa" })),
+    Object.fromEntries(rates.map((rate, seed) => [`${seed}.wav`, voiceWav(1, { rate, seed })])),
+  );
+  const usual = await prepared(source, { to: "ljspeech,deepspeech,wenet" });
+  assert.equal(readFileSync(join(usual.out, "ljspeech/wavs/u2.wav")).readUInt32LE(24), 22050);
+  const kept = await prepared(source, { to: "deepspeech,wenet", rate: "keep" });
+  assert.equal(readJsonLines(join(kept.out, "wenet/train/data.list"))[2].wav, join(dirname(source), "2.wav"));
+  for (const name of ["deepspeech/mean_std.npz", "wenet/global_cmvn"]) {
+    assert.deepEqual(readFileSync(join(kept.out, name)), readFileSync(join(usual.out, name)));
+  }
+  await assert.rejects(prepared(source, { to: "deepspeech", rate: 8000 }), { name: "UsageError" });
+});

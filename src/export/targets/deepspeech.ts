@@ -1,4 +1,6 @@
+import { UsageError } from "../../base/errors.ts";
 import { literal } from "../../corpus/sql.ts";
+import { USUAL_RATE } from "../export-run.ts";
 import { jsonLine } from "../json-line.ts";
 import { ONE_LINE } from "../label-rules.ts";
 import { ctcLimit, longerThan, unknownTokens } from "../limits.ts";
@@ -29,10 +31,19 @@ export async function writeManifests(output: TargetOutput): Promise<void> {
 }
 
 export const deepspeech: Target = {
-  needs: () => ({
-    audio: { rate: 16000, formats: ["wav16", "flac16"], segments: false },
-    statistics: { kind: "log-spectrum", levelDb: PADDLE_LEVEL_DB },
-  }),
+  needs({ rate }) {
+    if (typeof rate === "number" && rate !== USUAL_RATE) {
+      throw new UsageError(
+        `deepspeech trains only at ${USUAL_RATE} Hz.`,
+        "Leave out --rate, or choose the target ppasr.",
+      );
+    }
+    return {
+      audio: { rate: USUAL_RATE, formats: ["wav16", "flac16"], segments: false },
+      statistics: { kind: "log-spectrum", levelDb: PADDLE_LEVEL_DB },
+      statisticsRate: USUAL_RATE,
+    };
+  },
   keepsOrder: true,
   labels: ONE_LINE,
   takenNames: ["noise"],

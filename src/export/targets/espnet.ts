@@ -30,7 +30,7 @@ function writeReadme(output: TargetOutput, tokenType: string): void {
       `--use_preprocessor true --token_type ${tokenType} --fold_length 80000 --fold_length 150`,
       ["--token_list ", output.path("tokens.txt")],
       tokenType === "bpe" && ["--bpemodel ", output.path("bpe.model")],
-      `--frontend default --frontend_conf fs=${output.sampleRate ?? 16000}`,
+      `--frontend default --frontend_conf fs=${output.trainerRate}`,
       `--frontend_conf n_fft=512 --frontend_conf win_length=512 --frontend_conf hop_length=${HOP}`,
       `--frontend_conf n_mels=${frontEnd(output.settings).numMelBins}`,
       ["--normalize global_mvn --normalize_conf stats_file=", output.path("feats_stats.npz")],

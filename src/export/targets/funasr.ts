@@ -102,7 +102,7 @@ function writeReadme(output: TargetOutput, hasWords: boolean): void {
       pieces && ["++tokenizer_conf.bpemodel=", output.path("bpe.model")],
       hasWords && ["++tokenizer_conf.seg_dict=", output.path("seg_dict")],
       ["++frontend_conf.cmvn_file=", output.path("am.mvn")],
-      `++frontend_conf.fs=${output.sampleRate ?? 16000} ++frontend_conf.n_mels=${frontEnd(output.settings).numMelBins}`,
+      `++frontend_conf.fs=${output.trainerRate} ++frontend_conf.n_mels=${frontEnd(output.settings).numMelBins}`,
       `++frontend_conf.lfr_m=${lfrM} ++frontend_conf.lfr_n=${lfrN}`,
     ),
     "FunASR 0.x reads the folder of each split instead of its JSONL file.",

@@ -1,3 +1,4 @@
+import { counted } from "../../base/wording.ts";
 import { adapted, type LabelRule, ONE_LINE } from "../label-rules.ts";
 import { FILE_STEM } from "../names.ts";
 import { block, quoted } from "../readme.ts";
@@ -8,7 +9,7 @@ import type { Target } from "../target.ts";
 const LABELS: LabelRule = [...ONE_LINE, [String.raw` *\|[ |]*`, " "]];
 
 export const ljspeech: Target = {
-  needs: () => ({ audio: { rate: "keep", formats: ["wav16"], segments: false, embedded: true } }),
+  needs: () => ({ audio: { rate: "keep", oneRate: true, formats: ["wav16"], segments: false, embedded: true } }),
   columns: ["raw_text", ...RANGE_COLUMNS],
   ids: FILE_STEM,
   labels: LABELS,
@@ -18,11 +19,11 @@ export const ljspeech: Target = {
     const line = `id || '|' || ${adapted(LABELS, "coalesce(raw_text, text)")} || '|' || text`;
     await output.lines("metadata.csv", line, rows);
     for (const split of output.splits) await output.lines(`metadata_${split.name}.csv`, line, split.rows);
-    const { speakers } = await catalogue.one<{ speakers: number }>(
-      `SELECT count(DISTINCT speaker) AS speakers FROM ${rows}`,
+    const { speakers, numbers } = await catalogue.one<{ speakers: number; numbers: number }>(
+      `SELECT count(DISTINCT speaker) AS speakers, count(*) FILTER (regexp_matches(text, '[0-9]')) AS numbers FROM ${rows}`,
     );
     if (speakers > 1) notes.push(`The format names no speakers, and the corpus has ${speakers}; --where can pick one.`);
-    if (!sampleRate) notes.push("The files differ in sample rate; --rate gives them all one.");
+    if (numbers > 0) notes.push(`${counted(numbers, "label")} with digits; --text spoken writes numbers as words.`);
     output.readme(
       "Data in the LJSpeech layout",
       "`metadata.csv` lists every utterance as `id|raw text|cleaned text`, with nothing quoted. For Coqui TTS:",

@@ -61,7 +61,7 @@ async function finish(output: TargetOutput, dataset: (split: Split) => string[])
     "Put these in the training configuration. Leave out the tokenizer or labels to keep those of a pretrained model.",
     block(
       "model:",
-      `  sample_rate: ${output.sampleRate ?? 16000}`,
+      `  sample_rate: ${output.trainerRate}`,
       await writeVocabulary(output),
       ...section("train_ds", output.split("train")),
       ...section("validation_ds", output.split("dev", "test")),

@@ -74,7 +74,7 @@ export const paddlespeech: Target = {
     await output.statistics("mean_std.json", sumsJson);
     const { units } = output.vocabulary;
     const { numMelBins } = trainerFbank(output.settings);
-    const rate = output.sampleRate ?? 16000;
+    const rate = output.trainerRate;
     const manifest = (split: { name: string }): string => quoted(output.path(`manifest.${split.name}`));
     output.readme(
       "Data for PaddleSpeech",

@@ -51,7 +51,7 @@ export const ppasr: Target = {
         "preprocess_conf:",
         "  feature_method: fbank",
         `  n_mels: ${trainerFbank(output.settings).numMelBins}`,
-        `  sample_rate: ${output.sampleRate ?? 16000}`,
+        `  sample_rate: ${output.trainerRate}`,
         "  use_dB_normalization: True",
         `  target_dB: ${PADDLE_LEVEL_DB}`,
       ),

@@ -40,7 +40,7 @@ async function writeTrainerFiles(output: TargetOutput, dataType: "raw" | "shard"
       "cmvn: global_cmvn",
       `cmvn_conf: {cmvn_file: ${quoted(output.path("global_cmvn"))}, is_json_cmvn: true}`,
       "dataset_conf:",
-      `  resample_conf: {resample_rate: ${output.sampleRate ?? 16000}}`,
+      `  resample_conf: {resample_rate: ${output.trainerRate}}`,
       `  fbank_conf: {num_mel_bins: ${numMelBins}, frame_length: 25, frame_shift: 10, dither: 0.1}`,
     ),
     command(

@@ -10,6 +10,8 @@ export interface Delivery {
   /** Why the target needs a copy of the row; NULL where it reads the source in place. */
   readonly reason: string;
   readonly rate: string;
+  /** The rate at which the sums are made. */
+  readonly sumsRate: string;
   readonly copy: Extract<Recipe, { kind: "copy" }>;
   readonly sums: Recipe | undefined;
   readonly features: Recipe | undefined;
@@ -59,6 +61,7 @@ export function deliveryFor(needs: TargetNeeds, settings: Settings): Delivery {
     target: needs.name,
     reason: `CASE ${cases.join(" ")} END`,
     rate,
+    sumsRate: String(needs.statisticsRate ?? rate),
     copy: { kind: "copy", format: flac ? "flac" : "wav" },
     sums: needs.statistics && { kind: "sums", spec: needs.statistics },
     features: needs.features && { kind: "features", ...needs.features },
@@ -76,7 +79,9 @@ export function isCopied(delivery: Delivery): string {
 /** The `ProductName` of a recipe for a row. A copy that is not needed has none. */
 export function productName(delivery: Delivery, recipe: Recipe): string {
   const inPlace = recipe.kind === "copy" ? "NULL" : "'/source'";
-  return `'${recipeName(recipe)}/' || ${delivery.rate} || if(${isCopied(delivery)}, '/copy', ${inPlace})`;
+  const rate = recipe.kind === "sums" ? delivery.sumsRate : delivery.rate;
+  const converted = rate === delivery.rate ? isCopied(delivery) : `${isCopied(delivery)} OR u.sample_rate <> ${rate}`;
+  return `'${recipeName(recipe)}/' || ${rate} || if(${converted}, '/copy', ${inPlace})`;
 }
 
 /** The `Product` itself, from the row's scan result, which is called `scan`. */

@@ -1,3 +1,4 @@
+import { USUAL_RATE } from "../../export/export-run.ts";
 import { minimumSamples } from "../../features/frames.ts";
 import type { Run } from "../run.ts";
 import { deliveredLength, outputRate } from "../scan/delivery.ts";
@@ -12,7 +13,6 @@ const CLAMP_SECONDS = 0.5;
 const ROUNDING_SECONDS = 0.005;
 const LISTED_TOLERANCE_SECONDS = 0.25;
 const FRAME_SECONDS = 0.025;
-const USUAL_RATE = 16_000;
 
 function seconds(samples: string): string {
   return `round(${samples} / sample_rate, 3) || ' s'`;
