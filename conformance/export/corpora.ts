@@ -127,6 +127,7 @@ export async function assertReadBack(t: TestContext, driver: string, corpora, en
     corpora.map(({ out }) => out),
     environment,
   );
+  assert.notDeepEqual(results, {});
   for (const [reader, ofCorpora] of Object.entries<[]>(results)) {
     await t.test(reader, (subtest) => {
       corpora.forEach(({ out, expected }, index) => {

@@ -1,6 +1,7 @@
 from lhotse import CutSet, load_manifest, validate, validate_recordings_and_supervisions
 from lhotse.kaldi import load_kaldi_data_dir
-from reading import heard, report
+from lhotse.recipes import prepare_ljspeech
+from reading import heard, lines, report
 
 
 def of_cuts(load):
@@ -35,11 +36,25 @@ def from_kaldi(out, split):
     return joined(recordings, supervisions)
 
 
+def ljspeech(out, splits):
+    folder = out / "ljspeech"
+    split_of = {line.split("|")[0]: split for split in splits for line in lines(folder / f"metadata_{split}.csv")}
+    cuts = joined(**prepare_ljspeech(folder))
+    return {
+        "utterances": [
+            heard(split_of[said.id], cut.load_audio(), said.normalized_text, id=said.id)
+            for cut in cuts
+            for said in cut.supervisions
+        ]
+    }
+
+
 report(
     {
         "cuts": of_cuts(lambda out, split: manifest(out, "cuts", split)),
         "manifests": of_cuts(from_manifests),
         "shar": of_cuts(lambda out, split: CutSet.from_shar(in_dir=out / "lhotse-shar" / split)),
         "kaldi": of_cuts(from_kaldi),
+        "ljspeech": ljspeech,
     }
 )

@@ -1,4 +1,5 @@
 from importlib import import_module
+from importlib.util import find_spec
 
 from reading import Frames, heard, report
 
@@ -29,4 +30,5 @@ def reader(package):
     return read
 
 
-report({"ppasr": reader("ppasr"), "masr": reader("masr")})
+# The two differ only in their framework, and Paddle and PyTorch cannot share a process.
+report({package: reader(package) for package in ("ppasr", "masr") if find_spec(package)})

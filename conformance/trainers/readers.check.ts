@@ -14,6 +14,7 @@ const TARGETS = {
   funasr: "funasr",
   espnet: "espnet",
   ppasr: "ppasr",
+  masr: "ppasr",
   paddlespeech: "paddlespeech",
   nemo: "nemo,nemo-tar",
 };
@@ -21,7 +22,7 @@ const TARGETS = {
 for (const [trainer, targets] of Object.entries(TARGETS)) {
   test(`${trainer} reads its export`, async (t) => {
     const corpora = exportCorpora(targets, { whole: true });
-    await assertReadBack(t, driver(`read_${trainer}.py`), corpora, `trainer-${trainer}`);
+    await assertReadBack(t, driver(`read_${targets.split(",")[0]}.py`), corpora, `trainer-${trainer}`);
   });
 }
 
