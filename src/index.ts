@@ -17,4 +17,8 @@ export { prepare } from "./pipeline/prepare.ts";
 export type { PrepareResult } from "./pipeline/prepare-into.ts";
 export { UnusableDataError } from "./pipeline/publish/guards.ts";
 export type { ProgressEvent, RunControls } from "./pipeline/run.ts";
+export { createData } from "./recipes/create-data.ts";
+export { dataPrep } from "./recipes/data-prep.ts";
+export { prepareData } from "./recipes/prepare-data.ts";
+export type { RecipeResult } from "./recipes/recipe-run.ts";
 export type { FindingSummary, SplitSummary, Summary } from "./report/summary.ts";

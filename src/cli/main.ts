@@ -2,7 +2,8 @@
 import { Command, CommanderError } from "commander";
 import { SpeechprepError } from "../base/errors.ts";
 import { VERSION } from "../base/version.ts";
-import { addJobOptions } from "./job-options.ts";
+import { createDataOptions, dataPrepOptions, prepareDataOptions } from "../recipes/options.ts";
+import { addJobOptions, addScriptOptions } from "./job-options.ts";
 import { printError } from "./style.ts";
 
 const USAGE_STATUS = 2;
@@ -58,6 +59,28 @@ planStep(
   "merge",
   "take in the tasks' results, and print the number of new tasks: 0 once the output is published",
 ).action(async (out, flags) => (await import("./cluster.ts")).mergeCommand(out, flags));
+
+const recipe = program.command("recipe").description("stand in for a well-known preparation script");
+
+addScriptOptions(
+  recipe.command("create_data").description("PaddlePaddle-DeepSpeech's create_data.py"),
+  createDataOptions,
+).action(async (flags) => (await import("./recipes.ts")).createDataCommand(flags));
+
+addScriptOptions(recipe.command("prepare_data").description("FunASR's prepare_data.py"), prepareDataOptions).action(
+  async (flags) => (await import("./recipes.ts")).prepareDataCommand(flags),
+);
+
+addScriptOptions(
+  recipe
+    .command("data_prep")
+    .description("the LibriSpeech recipe's data_prep.sh")
+    .argument("<SRC>", "a subset, such as LibriSpeech/dev-clean")
+    .argument("<DST>", "the data directory to write"),
+  dataPrepOptions,
+).action(async (source, destination, flags) =>
+  (await import("./recipes.ts")).dataPrepCommand({ source, destination, ...flags }),
+);
 
 program
   .command("formats")

@@ -9,7 +9,7 @@ const COLOURS: Readonly<Record<Severity, Style>> = { fault: "red", warning: "yel
 const EXAMPLE_CHARACTERS = 60;
 
 /** Short where the path lies below the working directory. */
-function shownPath(path: string): string {
+export function shownPath(path: string): string {
   const near = isRemote(path) ? path : relative(process.cwd(), path);
   return printable(near.startsWith("..") || isAbsolute(near) ? path : near || ".");
 }
@@ -138,6 +138,7 @@ export function describeRun(summary: Summary, out: string): string {
     ({ severity, code }) =>
       severity !== "fault" && !targets.some(({ drops }) => drops.some((drop) => drop.code === code)),
   );
+  const wrote = targets.length > 0 ? `Wrote ${targets.map(({ name }) => name).join(", ")} to ${shownPath(out)}. ` : "";
   const look = [...(rejected > 0 ? ["rejected.jsonl"] : []), "report.html"].map((name) => join(shownPath(out), name));
   return paragraphs([
     [headline(summary)],
@@ -145,6 +146,6 @@ export function describeRun(summary: Summary, out: string): string {
     ...details.filter(({ severity }) => severity === "fault").map(findingBlock),
     lesser.map(findingLine),
     remarks(summary),
-    [`Wrote ${targets.map(({ name }) => name).join(", ")} to ${shownPath(out)}. See ${look.join(" and ")}.`],
+    [`${wrote}See ${look.join(" and ")}.`],
   ]);
 }

@@ -35,4 +35,6 @@ export interface Run {
   readonly onProgress: (event: ProgressEvent) => void;
   /** Sentences for the summary on how the run went about things. */
   readonly notes: string[];
+  /** A recipe's own rule, which sets `split` in `utterances` in place of `--split`. */
+  readonly chooseSplits?: (catalogue: Catalogue) => Promise<void>;
 }

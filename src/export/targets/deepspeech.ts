@@ -75,7 +75,8 @@ export const deepspeech: Target = {
     });
     output.readme(
       "Data for PaddlePaddle-DeepSpeech",
-      "For the versions from before September 2024, which read `mean_std.npz`.",
+      "For the versions from before September 2024, which read `mean_std.npz`. It holds the statistics of their " +
+        "default feature: the log power spectrum of 20 ms frames every 10 ms, with each utterance at -20 dB.",
       command(
         "python train.py",
         ["--train_manifest=", output.path("manifest.train")],

@@ -6,7 +6,7 @@ import { command, PLAIN_WORD } from "../readme.ts";
 import type { Target } from "../target.ts";
 
 /** SQL for the value in `wav.scp`. Kaldi hands a value that ends in a bar to the shell. */
-function wavEntry(path: string): string {
+export function wavEntry(path: string): string {
   const word = String.raw`if(regexp_matches(${path}, '${PLAIN_WORD}'), ${path},
     '''' || replace(${path}, '''', '''\''''') || '''')`;
   return String.raw`CASE WHEN format = 'flac16' THEN 'flac -c -d -s ' || ${word} || ' |'

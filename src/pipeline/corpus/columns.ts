@@ -50,6 +50,7 @@ export const BASE_COLUMNS = {
   recording: "u.recording",
   channel: "u.channel",
   channels: "u.channels",
+  format: "u.format",
   whole: "u.start_sample = 0 AND u.num_samples = u.recording_samples",
   access: "u.access",
   speed: "u.speed",

@@ -20,7 +20,7 @@ interface Arrival {
   readonly ours: boolean;
 }
 
-async function checksum(path: string): Promise<string> {
+export async function checksum(path: string): Promise<string> {
   const hash = createHash("sha256");
   for await (const chunk of streamFile(path)) hash.update(chunk);
   return hash.digest("hex");

@@ -107,7 +107,8 @@ export async function assignSplits(run: Run, earlier: EarlierOutput | undefined)
       count(*) FILTER (code IS NULL AND split IS NULL) AS unnamed
     FROM utterances`);
   let unit: SplitUnit | undefined;
-  if (settings.split === "none") await catalogue.run("UPDATE utterances SET split = NULL WHERE split IS NOT NULL");
+  if (run.chooseSplits) await run.chooseSplits(catalogue);
+  else if (settings.split === "none") await catalogue.run("UPDATE utterances SET split = NULL WHERE split IS NOT NULL");
   else if (settings.split === "auto" && named > 0) {
     if (unnamed > 0) run.notes.push(`Without a split of their own, ${counted(unnamed, "utterance")} went to train.`);
   } else if (kept > 0) unit = await makeSplits(run, parseHeldOut(settings.split), earlier);

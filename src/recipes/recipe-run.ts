@@ -1,0 +1,56 @@
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { DataError } from "../base/errors.ts";
+import { Catalogue } from "../corpus/catalogue.ts";
+import { exactPattern, literal } from "../corpus/sql.ts";
+import type { PrepareResult } from "../pipeline/prepare-into.ts";
+import { lockOutput } from "../pipeline/publish/lock.ts";
+import { explained } from "../pipeline/work/failure.ts";
+import { destinationOf, newWorkspace } from "../pipeline/workspace.ts";
+import { CORPUS_FILE } from "../report/summary.ts";
+
+export interface RecipeResult {
+  /** Of each run of the pipeline. Its `out` holds the report and the rejections. */
+  readonly runs: readonly PrepareResult[];
+  /** The script's files. */
+  readonly files: readonly string[];
+  readonly backups: readonly string[];
+  /** What the script itself would print. */
+  readonly lines: readonly string[];
+}
+
+export function threadsFor(asked: number): number {
+  return Math.max(1, Math.min(asked, availableParallelism()));
+}
+
+/** A table expression for the utterances that a run kept. */
+export function keptRows({ out }: PrepareResult): string {
+  const path = literal(exactPattern(join(out, CORPUS_FILE)));
+  return `read_parquet(${path}, hive_partitioning = false)`;
+}
+
+/** Waits until no other recipe is at work in the folder, then runs `job` with a catalogue for its own queries. */
+export async function withFolder<Result>(
+  folder: string,
+  signal: AbortSignal | undefined,
+  job: (catalogue: Catalogue) => Promise<Result>,
+): Promise<Result> {
+  const workspace = newWorkspace(destinationOf(folder, undefined));
+  let catalogue: Catalogue | undefined;
+  let unlock: (() => void) | undefined;
+  try {
+    catalogue = await Catalogue.open(workspace.scratchFolder, availableParallelism());
+    while (!unlock) {
+      unlock = await lockOutput(catalogue, workspace, { patient: true }, signal).catch((error: unknown) => {
+        if (error instanceof DataError) return undefined;
+        throw error;
+      });
+    }
+    return await job(catalogue);
+  } catch (error) {
+    throw signal?.aborted ? signal.reason : explained(error);
+  } finally {
+    catalogue?.close();
+    unlock?.();
+  }
+}
