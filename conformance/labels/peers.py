@@ -49,13 +49,14 @@ def small_models(folder):
 
 
 def alignments(cases):
-    """The cost in nats of torchaudio's best path, for each table of costs and its tokens."""
-    from torchaudio.functional import forced_align
-
+    """The cost in nats of the best path. PyTorch's CTC loss sums all paths, and scaling up leaves only that one."""
+    scale = 10000
     totals = []
     for case in json.load(open(cases)):
-        log_probabilities = -torch.tensor([case["costs"]], dtype=torch.float32)
-        totals.append(-forced_align(log_probabilities, torch.tensor([case["ids"]]))[1].sum().item())
+        scores = -scale * torch.tensor(case["costs"], dtype=torch.float64)
+        lengths = (torch.tensor(len(scores)), torch.tensor(len(case["ids"])))
+        loss = torch.nn.functional.ctc_loss(scores, torch.tensor(case["ids"]), *lengths, reduction="sum")
+        totals.append(round(loss.item() / scale))
     return totals
 
 

@@ -13,7 +13,9 @@ export const PEER_SCRIPT = fileURLToPath(new URL("peers.py", import.meta.url));
 /** The LibriSpeech samples, in reading order. */
 export function librispeech() {
   const root = sample("librispeech", "LibriSpeech");
-  const listings = readdirSync(root, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".trans.txt"));
+  const listings = readdirSync(root, { recursive: true, encoding: "utf8" }).filter((name) =>
+    name.endsWith(".trans.txt"),
+  );
   return listings.sort().flatMap((name) =>
     readLines(join(root, name)).map((line) => {
       const [id, ...words] = line.split(" ");

@@ -26,7 +26,7 @@ export interface Transcript {
 const CLOSERS = String.raw`[\p{Pe}\p{Pf}"'\s]*$`;
 const sentenceEnd = new RegExp(`[.!?…。！？।؟]${CLOSERS}`, "u");
 const clauseEnd = new RegExp(`[,;:—–，；：、،؛]${CLOSERS}`, "u");
-const abbreviation = /(?:^|[\s.])(?:[A-HJ-Z]|Mrs?|Ms|Dr|St|Prof|Jr|Sr|vs|e\.g|i\.e)\.$/;
+const abbreviation = /(?<![\p{L}\p{N}'’])(?:[A-HJ-Z]|Mrs?|MRS?|Ms|Dr|St|Prof|Jr|Sr|vs|e\.g|i\.e)\.$/u;
 
 export function endingOf(text: string): Ending {
   if (sentenceEnd.test(text) && !abbreviation.test(text)) return "sentence";

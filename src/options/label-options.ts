@@ -4,6 +4,8 @@ import { numeric, option } from "./values.ts";
 
 const filled = z.string().min(1);
 
+const SHARE = "expected a share, such as 0.2 or 20%";
+
 const percentage = z
   .string()
   .regex(/^\d+(\.\d+)?%$/)
@@ -18,12 +20,10 @@ export const labelOptions = {
     value: "MODEL",
     description: "compare the labels with what a CTC model hears: a Hugging Face name or a folder",
   }),
-  maxCer: option(
-    z
-      .union([percentage, numeric(z.number().min(0).max(1))], { error: "expected a share, such as 0.2 or 20%" })
-      .optional(),
-    { value: "SHARE", description: "leave out labels with a higher character error rate, such as 20%" },
-  ),
+  maxCer: option(z.union([percentage, numeric(z.number().min(0, SHARE).max(1, SHARE))], { error: SHARE }).optional(), {
+    value: "SHARE",
+    description: "leave out labels with a higher character error rate, such as 20%",
+  }),
   align: option(filled.optional(), {
     value: "MODEL",
     description: "cut long recordings by their plain transcripts (--verify-labels does this too)",

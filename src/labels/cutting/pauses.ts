@@ -19,6 +19,8 @@ const THRESHOLD_SHARE = 0.3;
 const MIN_MARGIN_DB = 6;
 /** Anything this far under the loud speech is background, however clean the recording. */
 const MAX_DEPTH_DB = 40;
+/** A steady sound this far above the recording's own noise is not taken for a pause. */
+const MAX_NOISE_RISE_DB = 20;
 
 /** Silero's own: speech starts above the first, and lasts until the second. */
 const SPEECH_PROBABILITY = { start: 0.5, end: 0.35 } as const;
@@ -45,20 +47,27 @@ function quietSpans(sounding: readonly boolean[], frameSeconds: number, seconds:
   );
 }
 
-function threshold(decibels: readonly number[]): number {
+function levelRange(decibels: readonly number[]): { noise: number; loud: number; hasSilence: boolean } {
   const sorted = Float32Array.from(decibels.filter((level) => level > DIGITAL_SILENCE_DB)).sort();
   const at = (share: number): number => sorted[Math.floor(share * sorted.length)] ?? DIGITAL_SILENCE_DB;
-  const [noise, loud] = [at(0.03), at(0.97)];
+  return { noise: at(0.03), loud: at(0.97), hasSilence: sorted.length < decibels.length };
+}
+
+function threshold(decibels: readonly number[], highestNoise: number): number {
+  const { loud, hasSilence, ...range } = levelRange(decibels);
+  const noise = Math.min(range.noise, highestNoise);
   // Behind a noise gate the quietest sound is speech, and the pauses are digital silence.
-  const gated = sorted.length < decibels.length && loud - noise < 2 * MIN_MARGIN_DB;
+  const gated = hasSilence && loud - noise < 2 * MIN_MARGIN_DB;
   if (gated) return Math.max(DIGITAL_SILENCE_DB, loud - MAX_DEPTH_DB);
   return Math.max(noise + Math.max(MIN_MARGIN_DB, THRESHOLD_SHARE * (loud - noise)), loud - MAX_DEPTH_DB);
 }
 
 export function pausesByLevel({ decibels, frameSeconds, seconds }: Levels): Span[] {
   const sounding: boolean[] = [];
+  const highestNoise = levelRange(decibels).noise + MAX_NOISE_RISE_DB;
   for (let from = 0; from < decibels.length; from += BLOCK_FRAMES) {
-    const limit = threshold(decibels.slice(Math.max(0, from - REACH_FRAMES), from + BLOCK_FRAMES + REACH_FRAMES));
+    const near = decibels.slice(Math.max(0, from - REACH_FRAMES), from + BLOCK_FRAMES + REACH_FRAMES);
+    const limit = threshold(near, highestNoise);
     for (const level of decibels.slice(from, from + BLOCK_FRAMES)) sounding.push(level > limit);
   }
   return quietSpans(sounding, frameSeconds, seconds);

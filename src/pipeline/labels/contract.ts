@@ -4,6 +4,9 @@ import type { CtcModel } from "../../labels/model/ctc-model.ts";
 import type { SileroModel } from "../../labels/model/silero.ts";
 import type { RecordingItem } from "../workers/location.ts";
 
+/** A shorter recording is an utterance already. */
+export const LONG_SECONDS = 30;
+
 /** The file beside a listening unit's result. */
 export const EMISSIONS_SUFFIX = ".emissions";
 

@@ -5,11 +5,9 @@ import { SAME_RECORDING } from "../corpus/probe.ts";
 import type { Run } from "../run.ts";
 import { rejectRepeatedIds } from "../select/reject.ts";
 import { audioFields, runCached } from "./cached-work.ts";
-import type { CutSettings, ModelSettings } from "./contract.ts";
+import { type CutSettings, LONG_SECONDS, type ModelSettings } from "./contract.ts";
 import { downloading, listen } from "./listen.ts";
 
-/** A shorter recording is an utterance already. */
-const LONG_SECONDS = 30;
 const DEFAULT_LIMITS = { minSeconds: 1, maxSeconds: 15 };
 /** LJ Speech's own clips end at about this length, and synthesisers' recipes are sized for them. */
 const SYNTHESIS_MAX_SECONDS = 10;
@@ -31,13 +29,15 @@ export function withRecordings({ settings }: Run, condition: string): string {
 /** Decodes the recordings of the rows that meet a condition, where they may be long and their headers cannot say. */
 export async function countLengths(run: Run, name: string, condition: string): Promise<void> {
   const doubtful = `estimated AND recording_samples NOT BETWEEN 1 AND ${LONG_SECONDS / 2} * sample_rate`;
+  const rows = withRecordings(run, `${doubtful} AND ${condition}`);
+  if ((await run.catalogue.all(`${rows} LIMIT 1`)).length === 0) return;
   await runCached(run, {
     kind: "count",
     name,
     identity: null,
     settings: null,
     items: `SELECT DISTINCT rec AS id, json_object(${audioFields(run)}) AS item, 1 AS cost
-      FROM (SELECT * REPLACE (NULL AS channel) FROM (${withRecordings(run, `${doubtful} AND ${condition}`)})) ORDER BY id`,
+      FROM (SELECT * REPLACE (NULL AS channel) FROM (${rows})) ORDER BY id`,
     columns: { samples: "BIGINT" },
     unitCost: [1, 100],
     progress: { stage: "Measuring recordings", unit: "files" },

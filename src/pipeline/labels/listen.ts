@@ -76,7 +76,7 @@ export async function listen(run: Run, { model }: ModelSettings, spans: string):
   const origin = `min(cell) * ${CELL_FRAMES}`;
   await catalogue.run(`
     CREATE OR REPLACE TABLE emissions AS SELECT seq, arg_min(code, cell) AS code, arg_min(message, cell) AS message,
-      {'ranges': list({'unit': unit, 'offset': "offset", 'bytes': bytes} ORDER BY cell),
+      {'ranges': list({'unit': unit, 'offset': "offset", 'bytes': ${CACHE}.bytes} ORDER BY cell),
         'from': if(on_grid, first_frame - ${origin}, 0), 'to': if(on_grid, last_frame - ${origin}, NULL)} AS heard
     FROM windows JOIN ${CACHE} USING (id) GROUP BY seq, on_grid, first_frame, last_frame;
     DROP TABLE spans; DROP TABLE windows; DROP TABLE ${CACHE}`);

@@ -2,6 +2,7 @@ import { UsageError } from "../../base/errors.ts";
 import { kindOf } from "../../storage/files.ts";
 import { resolvePath } from "../../storage/paths.ts";
 import type { Run } from "../run.ts";
+import { LONG_SECONDS } from "./contract.ts";
 import { loadModel } from "./listen.ts";
 
 /** The stages on labels and long recordings. Each loads its code only when the run has work for it. */
@@ -27,7 +28,8 @@ export async function openLabelStages(run: Run): Promise<LabelStages> {
     async makeUtterances() {
       // `modelled`: the rows that the model hears before the check, and whether on their recording's grid.
       const [rough] = await catalogue.all(`CREATE TABLE modelled (seq BIGINT, on_grid BOOLEAN);
-        SELECT 1 FROM imported WHERE rough IS NOT NULL LIMIT 1`);
+        SELECT 1 FROM imported WHERE rough = 'cue' OR (rough = 'recording'
+          AND EXISTS (FROM recordings WHERE estimated OR recording_samples > ${LONG_SECONDS} * sample_rate)) LIMIT 1`);
       if (rough && settings.cut === "auto" && !settings.headersOnly) {
         await (await import("./cut-recordings.ts")).cutRecordings(run, listening);
       }

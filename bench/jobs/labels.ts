@@ -1,0 +1,80 @@
+import { appendFileSync, existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { MODEL } from "../../conformance/labels/support.ts";
+import { PEERS, pythonProgram, run } from "../../conformance/support/peers.ts";
+import { resolveModel } from "../../src/labels/model/ctc-model.ts";
+import { type Output, openSession } from "../../src/labels/model/runtime.ts";
+import { type Clip, FLAC, input, librispeechClips, writeLibrispeech } from "../support/inputs.ts";
+import { CORES, type Job, OUT, onEachCore, peerScript, prepareSide } from "../support/job.ts";
+
+const ALIGNMENT_REPEATS = 300;
+
+function everyNth(step: number): Clip[] {
+  return librispeechClips(FLAC).filter((_, index) => index % step === 0);
+}
+
+/** Stores the model's output for some clips, with their labels as tokens. */
+async function storeLogits(folder: string): Promise<void> {
+  const model = await resolveModel(MODEL, "int8");
+  const session = await openSession(model.graphPath);
+  const clips: { from: number; to: number; ids: number[] }[] = [];
+  writeFileSync(join(folder, "logits.f32"), "");
+  for (const { path, text } of everyNth(12)) {
+    const samples = new Float32Array(new Uint8Array(run("sox", [path, "-t", "f32", "-"])).buffer);
+    const [logits] = (await session.run({ input_values: [samples, [1, samples.length]] })) as [Output];
+    appendFileSync(join(folder, "logits.f32"), logits.data);
+    const from = clips.at(-1)?.to ?? 0;
+    clips.push({
+      from,
+      to: from + logits.dims[1],
+      ids: [...text.replaceAll(" ", "|")].map((token) => model.tokens[token]),
+    });
+  }
+  writeFileSync(join(folder, "cases.json"), JSON.stringify({ size: Object.keys(model.tokens).length, clips }));
+}
+
+export const jobs: Job[] = [
+  {
+    name: "verify-labels",
+    title: "Labels of 8 min of FLAC checked with wav2vec2-base-960h",
+    target: "2x",
+    async sides() {
+      const clips = everyNth(4);
+      const root = input("labels", (folder) => writeLibrispeech(folder, clips));
+      const listing = join(
+        input("labels-listing", (folder) => writeFileSync(join(folder, "clips.json"), JSON.stringify(clips))),
+        "clips.json",
+      );
+      // Each side gets the model before it is timed.
+      await resolveModel(MODEL, "int8");
+      const [python = "", script = ""] = peerScript("check_labels.py");
+      run(python, [script, MODEL, listing, String(clips.length), "1", join(root, "..", "labels.jsonl")]);
+      const peer = (share: number): string[] => [
+        ...["env", "HF_HUB_OFFLINE=1", python, script],
+        ...[MODEL, listing, String(share), String(CORES), join(OUT, `${share}.jsonl`)],
+      ];
+      return [prepareSide(root, "nemo", "--verify-labels", MODEL), onEachCore("transformers", peer)];
+    },
+  },
+  {
+    name: "forced-alignment",
+    title: "14 h of labels aligned with stored logits, on one core",
+    target: "2x",
+    async sides() {
+      const folder = input("logits", () => {});
+      if (!existsSync(join(folder, "cases.json"))) await storeLogits(folder);
+      // The later builds on conda-forge leave forced alignment out.
+      const python = pythonProgram("torchaudio");
+      const packages = ["python=3.11", "numpy", "pytorch-cpu", "torchaudio=2.8.*=cpu*"];
+      if (!existsSync(python))
+        run("micromamba", ["create", "-y", "-p", join(PEERS, "torchaudio"), "-c", "conda-forge", ...packages]);
+      const script = fileURLToPath(new URL("../support/forced-alignment.ts", import.meta.url));
+      const args = [folder, String(ALIGNMENT_REPEATS)];
+      return [
+        { name: "speechprep", processes: [[process.execPath, "--import", "tsx", script, ...args]] },
+        { name: "torchaudio", processes: [[...peerScript("forced_alignment.py").with(0, python), ...args]] },
+      ];
+    },
+  },
+];

@@ -1,0 +1,56 @@
+import assert from "node:assert/strict";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { resolveModel } from "../../src/labels/model/ctc-model.ts";
+import { modelCache } from "../../src/labels/model/hub.ts";
+import { folderWith, writeFiles } from "../support/folders.ts";
+import { toneModel } from "./support.ts";
+
+const source = toneModel();
+const files = Object.fromEntries(
+  ["config.json", "vocab.json", "onnx/model.onnx"].map((path) => [path, readFileSync(join(source, path))]),
+);
+const requests: (string | undefined)[] = [];
+
+const hub = createServer((request, response) => {
+  requests.push(request.headers.authorization);
+  const listed = /^\/api\/models\/owner\/(tones|short)\/tree\//.test(request.url);
+  const [, name, path] = /^\/owner\/(\w+)\/resolve\/main\/(.+)/.exec(request.url) ?? [];
+  const listing = Object.entries(files).map(([file, bytes]) => ({ type: "file", path: file, size: bytes.length }));
+  response.statusCode = listed || path ? 200 : 404;
+  response.end(listed ? JSON.stringify(listing) : files[path]?.subarray(name === "short" ? 1 : 0));
+});
+await new Promise<void>((resolve) => hub.listen(0, "127.0.0.1", resolve));
+after(() => hub.close().closeAllConnections());
+
+for (const name of Object.keys(process.env)) if (name.startsWith("HF_")) delete process.env[name];
+process.env.HF_ENDPOINT = `http://127.0.0.1:${(hub.address() as AddressInfo).port}`;
+process.env.HF_HOME = folderWith();
+process.env.HF_TOKEN = "hf_test";
+
+test("a failed download names its cause and leaves nothing behind", async () => {
+  await assert.rejects(resolveModel("owner/absent", "int8"), /the server answered 404/);
+  await assert.rejects(resolveModel("owner/short", "int8"), /cut short/);
+  assert.deepEqual(readdirSync(modelCache()), []);
+});
+
+test("a model is downloaded once, and is the same model as its folder", async () => {
+  const model = await resolveModel("owner/tones", "int8");
+  assert.ok(existsSync(model.graphPath) && requests.every((token) => token === "Bearer hf_test"));
+  requests.length = 0;
+  assert.deepEqual(await resolveModel("owner/tones", "int8"), model);
+  assert.deepEqual(requests, []);
+  assert.equal((await resolveModel(folderWith(files), "int8")).identity, model.identity);
+});
+
+test("offline, only a model that is cached can be used, also from Python's cache", async () => {
+  process.env.HF_HUB_OFFLINE = "1";
+  await assert.rejects(resolveModel("owner/other", "int8"), /HF_HUB_OFFLINE is set/);
+  const cached = writeFiles(join(process.env.HF_HOME, "hub", "models--owner--other"), { "refs/main": "abc" });
+  writeFiles(join(cached, "snapshots", "abc"), files);
+  assert.ok((await resolveModel("owner/other", "int8")).graphPath.startsWith(cached));
+  assert.deepEqual(requests, []);
+});
