@@ -14,19 +14,30 @@ export async function moduleOf<Exports>(decoder: { ready: Promise<void> }): Prom
   return (decoder as unknown as { _common: { wasm: LibraryModule & Exports } })._common.wasm;
 }
 
-/** Each closed Opus stream leaves 23 kB for each channel behind, in a memory of 28 MB. */
-const CHANNELS_PER_INSTANCE = 256;
+/** The smallest of their memories has 16 MB. */
+const MAX_LEAKED_BYTES = 6 << 20;
 
-/** Shares an instance between streams, and moves on to a new one before what they leak can fill it. */
-export function sharedInstance<Instance>(load: () => Promise<Instance>): (channels: number) => Promise<Instance> {
-  let current: Promise<Instance> | undefined;
-  let used = 0;
-  return (channels) => {
-    used += channels;
-    if (!current || used > CHANNELS_PER_INSTANCE) {
-      current = load();
-      used = channels;
-    }
-    return current;
-  };
+/** One instance for many streams. Closed streams leave memory behind, so it is replaced before that can fill it. */
+export class SharedInstance<Instance> {
+  readonly #load: () => Promise<Instance>;
+  #current: Promise<Instance> | undefined;
+  #leakedBytes = 0;
+
+  constructor(load: () => Promise<Instance>) {
+    this.#load = load;
+  }
+
+  /** For a stream that will leak at most `bytes`. */
+  take(bytes: number): Promise<Instance> {
+    if (this.#leakedBytes + bytes > MAX_LEAKED_BYTES) this.retire();
+    this.#leakedBytes += bytes;
+    this.#current ??= this.#load();
+    return this.#current;
+  }
+
+  /** Later streams get a new instance. */
+  retire(): void {
+    this.#current = undefined;
+    this.#leakedBytes = 0;
+  }
 }

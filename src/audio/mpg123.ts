@@ -1,5 +1,5 @@
 import { Rejection } from "../base/errors.ts";
-import { type LibraryModule, moduleOf, sharedInstance } from "./library-module.ts";
+import { type LibraryModule, moduleOf, SharedInstance } from "./library-module.ts";
 import type { BlockBuilder } from "./planes.ts";
 
 interface Exports {
@@ -20,6 +20,7 @@ interface Library {
 const INPUT_BYTES = 1 << 16;
 /** As in the package's own class. */
 const OUTPUT_VALUES = 2889 * 32;
+const LEAK_ALLOWANCE_BYTES = 1 << 14;
 const NEEDS_INPUT = -10;
 const NEW_FORMAT = -11;
 
@@ -34,7 +35,7 @@ async function load(): Promise<Library> {
   };
 }
 
-const instanceFor = sharedInstance(load);
+const shared = new SharedInstance(load);
 
 /** One stream in this thread's libmpg123. It trims nothing. */
 export class Mpg123 {
@@ -49,7 +50,7 @@ export class Mpg123 {
   }
 
   static async open(): Promise<Mpg123> {
-    return new Mpg123(await instanceFor(1));
+    return new Mpg123(await shared.take(LEAK_ALLOWANCE_BYTES));
   }
 
   /** Takes up to 64 KiB. */

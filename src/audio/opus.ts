@@ -1,6 +1,6 @@
 import { Rejection } from "../base/errors.ts";
 import { hasText } from "./decoder.ts";
-import { moduleOf, sharedInstance } from "./library-module.ts";
+import { moduleOf, SharedInstance } from "./library-module.ts";
 import type { OggCodec, PacketDecoder } from "./ogg-codec.ts";
 
 interface Exports {
@@ -24,11 +24,11 @@ const MAX_PACKET_SAMPLES = 5760;
 const MAX_PACKET_BYTES = 61_440;
 const MAX_CHANNELS = 32;
 
-const instanceFor = sharedInstance(async () => moduleOf<Exports>(new (await import("opus-decoder")).OpusDecoder()));
+const library = new SharedInstance(async () => moduleOf<Exports>(new (await import("opus-decoder")).OpusDecoder()));
 
 /** `layout` is the count of streams, the count of stereo ones, and each channel's place among them. */
 async function start(sampleRate: number, channels: number, layout: Uint8Array): Promise<PacketDecoder> {
-  const wasm = await instanceFor(channels);
+  const wasm = await library.take(4 * channels * MAX_PACKET_SAMPLES);
   const [streams = 1, coupled = 0] = layout;
   const values = channels * MAX_PACKET_SAMPLES;
   const inputBytes = streams * MAX_PACKET_BYTES;

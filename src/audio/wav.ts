@@ -4,10 +4,12 @@ import type { AudioFormat } from "./audio-types.ts";
 import { type Decoder, HeaderReader, hasText, truncated } from "./decoder.ts";
 import { openMp3 } from "./mp3.ts";
 import { PcmDecoder } from "./pcm-decoder.ts";
+import { tagBytes } from "./tags.ts";
 import { readWavFormat, type WavFormat } from "./wav-format.ts";
 
 const MAX_CHUNKS = 1000;
 const MAX_FORMAT_BYTES = 1024;
+const MAX_STRAY_BYTES = 4096;
 
 interface Chunks {
   readonly format: WavFormat | "mpeg" | undefined;
@@ -65,6 +67,15 @@ function isPlaceholder(size: number): boolean {
   return (size >= 0x7ffe0000 && size <= 0x80000000) || (size >= 0xfffe0000 && size <= 0xffffffff) || size >= 2 ** 62;
 }
 
+/** Tags and padding may follow a file. So may a second file, or what a recorder wrote after it last set the sizes. */
+async function looksLikeAudio(header: HeaderReader, position: number): Promise<boolean> {
+  const first = await header.peek(position, MAX_STRAY_BYTES);
+  if (hasText(first, "RIFF")) return true;
+  if (isChunkName(first) || tagBytes(first) > 0) return false;
+  const last = await header.peek(header.source.size - MAX_STRAY_BYTES, MAX_STRAY_BYTES);
+  return first.some(Boolean) || last.some(Boolean);
+}
+
 async function trueDataBytes(header: HeaderReader, { dataStart, dataBytes, riffEnd }: Chunks): Promise<number> {
   const { size, runsOn } = header.source;
   const available = size - dataStart;
@@ -80,7 +91,12 @@ async function trueDataBytes(header: HeaderReader, { dataStart, dataBytes, riffE
   if (isPlaceholder(dataBytes) && riffEnd !== size) return available;
   if (dataBytes > available) throw truncated(available, dataBytes, "bytes of samples");
   // Past 4 GiB, some writers let both sizes wrap round.
-  return size > riffEnd && (size - riffEnd) % 2 ** 32 === 0 ? dataBytes + size - riffEnd : dataBytes;
+  if (size > riffEnd && (size - riffEnd) % 2 ** 32 === 0) return dataBytes + size - riffEnd;
+  const end = dataStart + dataBytes + (dataBytes % 2);
+  if (riffEnd <= end && size - end > MAX_STRAY_BYTES && (await looksLikeAudio(header, end))) {
+    throw new Rejection("corrupt-audio", `${size - end} more bytes follow the samples that the header accounts for`);
+  }
+  return dataBytes;
 }
 
 function gradeOf(chunks: Chunks, format: WavFormat, dataBytes: number, fileBytes: number): AudioFormat {

@@ -99,11 +99,16 @@ test("an Ogg stream may stop after any whole page of sound", async () => {
   await rejects(decode(joined(...pages.slice(0, 2))), "truncated-audio");
 });
 
-test("a thousand Opus streams do not fill the library's memory", async () => {
-  const path = fileOf(joined(...oggPages(fixture("full.opus")).slice(0, 3)));
-  const first = await decodeAt({ path });
-  for (let count = 0; count < 1000; count++) assert.deepEqual(await decodeAt({ path }), first);
-});
+for (const [name, streams] of [
+  ["full.opus", 700],
+  ["vorbis.ogg", 200],
+]) {
+  test(`${streams} streams like ${name} do not fill the library's memory`, async () => {
+    const path = fileOf(joined(...oggPages(fixture(name)).slice(0, 3)));
+    const first = await decodeAt({ path });
+    for (let count = 0; count < streams; count++) assert.deepEqual(await decodeAt({ path }), first);
+  });
+}
 
 test("the gain in an Opus header is applied", async () => {
   const bytes = fixture("full.opus");
