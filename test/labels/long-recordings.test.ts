@@ -43,6 +43,7 @@ test("a transcript is aligned and cut, what lacks a counterpart is accounted for
     ["speech-without-text", "text-not-spoken"],
   );
   assert.match(rejections[1].message, /6 words not heard .* "This line was never read aloud."/);
+  assert.equal(rejections[1].line, 7);
   assert.deepEqual([summary.read, summary.kept], [12, 10]);
   assert.ok(rows.every(({ cer }) => cer === 0));
 

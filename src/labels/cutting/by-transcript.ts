@@ -1,6 +1,7 @@
 import { counted, formatDuration } from "../../base/wording.ts";
 import type { Alphabet } from "../alphabet.ts";
 import { bestTokens, type Emissions } from "../emissions.ts";
+import { firstWhere } from "../first-where.ts";
 import { SKIPPED } from "../forced-alignment.ts";
 import { alignWithGaps } from "../long-alignment.ts";
 import type { Transcript, Word } from "../transcript.ts";
@@ -52,7 +53,12 @@ function speechInGaps(inGap: Uint8Array, { emissions, frameSeconds, alphabet }: 
 export function cutByTranscript(transcript: Transcript, hearing: Hearing, levels: Levels, limits: Limits): Segment[] {
   const { words } = transcript;
   const { starts, ends, inGap } = alignWithGaps(hearing.emissions, transcript, hearing.alphabet.blank);
-  const textOf = (first: Word, last: Word): string => transcript.text.slice(first.from, last.to).replace(/\s+/g, " ");
+  const breaks = Array.from(transcript.text.matchAll(/\n/g), (match) => match.index);
+  const passage = (first: Word, last: Word): { text: string; source: number; linesIn: number } => ({
+    text: transcript.text.slice(first.from, last.to).replace(/\s+/g, " "),
+    source: 0,
+    linesIn: firstWhere(breaks.length, (line) => (breaks[line] as number) > first.from),
+  });
   const segments: Segment[] = [];
   const parts = speechInGaps(inGap, hearing);
   let time = 0;
@@ -66,9 +72,9 @@ export function cutByTranscript(transcript: Transcript, hearing: Hearing, levels
     }
     const first = index;
     while (starts[words[index + 1]?.firstToken ?? -1] === SKIPPED) index++;
-    const text = textOf(word, words[index] as Word);
-    const message = `${counted(index + 1 - first, "word")} not heard near ${time.toFixed(1)} s: ${quoted(text)}`;
-    segments.push({ start: time, end: time, text, source: 0, code: "text-not-spoken", message });
+    const unspoken = passage(word, words[index] as Word);
+    const message = `${counted(index + 1 - first, "word")} not heard near ${time.toFixed(1)} s: ${quoted(unspoken.text)}`;
+    segments.push({ start: time, end: time, ...unspoken, code: "text-not-spoken", message });
   }
 
   parts.sort((left, right) => left.start - right.start);
@@ -78,8 +84,7 @@ export function cutByTranscript(transcript: Transcript, hearing: Hearing, levels
     if ("heard" in first) {
       const message = `${formatDuration(end - start)} from ${start.toFixed(1)} s, heard as ${quoted(first.heard)}`;
       segments.push({ start, end, text: null, source: 0, code: "speech-without-text", message });
-    } else if ("word" in last)
-      segments.push({ start, end, cutInSpeech, text: textOf(first.word, last.word), source: 0 });
+    } else if ("word" in last) segments.push({ start, end, cutInSpeech, ...passage(first.word, last.word) });
   }
   if (segments.length > 0) return segments.sort((left, right) => left.start - right.start);
   const message = "the transcript has no words";

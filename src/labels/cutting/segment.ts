@@ -7,6 +7,8 @@ export interface Segment {
   readonly text: string | null;
   /** The position, among the rows that were cut, of the one that it takes its speaker and other columns from. */
   readonly source: number;
+  /** How many lines into that row's text its own text starts. */
+  readonly linesIn?: number;
   readonly cutInSpeech?: boolean;
   readonly code?: Code;
   readonly message?: string;

@@ -15,7 +15,7 @@ const SYNTHESIS_MAX_SECONDS = 10;
 const ROUNDING_SECONDS = 0.002;
 
 const SEGMENTS =
-  'STRUCT(start DOUBLE, "end" DOUBLE, text VARCHAR, source BIGINT, cutInSpeech BOOLEAN, code VARCHAR, message VARCHAR)[]';
+  'STRUCT(start DOUBLE, "end" DOUBLE, text VARCHAR, source BIGINT, linesIn INTEGER, cutInSpeech BOOLEAN, code VARCHAR, message VARCHAR)[]';
 
 /** The usable rows of `imported` that meet a condition, with the columns of their recordings. */
 export function withRecordings({ settings }: Run, condition: string): string {
@@ -107,7 +107,7 @@ async function replaceRows({ catalogue }: Run): Promise<void> {
         FROM rough_groups JOIN cuts ON id = seq WHERE code IS NULL);
     INSERT INTO imported SELECT i.* REPLACE (new_seq AS seq, s.start AS start_seconds, s."end" AS end_seconds,
         concat_ws('-', stem, nullif(row_number() OVER (PARTITION BY stem ORDER BY new_seq), 1)) AS id,
-        s.text AS raw_text, NULL AS rough, s.code AS code, s.message AS message)
+        s.text AS raw_text, i.line + coalesce(linesIn, 0) AS line, NULL AS rough, s.code AS code, s.message AS message)
       FROM segments s JOIN imported i ON i.seq = old_seq ORDER BY new_seq;
     INSERT INTO findings SELECT new_seq, f.code, f.message FROM segments JOIN findings f ON f.seq = old_seq;
     INSERT INTO findings SELECT new_seq, 'cut-in-speech', printf('it runs from %.2f s to %.2f s', start, "end")
