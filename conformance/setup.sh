@@ -21,6 +21,7 @@ conda_environment() {
 debian_packages &
 debian=$!
 conda_environment kaldi 'kaldi=*=cpu*'
+conda_environment s3 seaweedfs
 conda_environment python python=3.11 pip pytorch-cpu 'torchaudio=*=cpu*'
 requirements=()
 for file in "$here"/requirements/*.txt; do requirements+=(-r "$file"); done

@@ -1,4 +1,4 @@
-export { DataError, SpeechprepError, UsageError } from "./base/errors.ts";
+export { DataError, SpeechprepError, StorageError, UsageError } from "./base/errors.ts";
 export { type Code, codes } from "./codes/index.ts";
 export { listTargets, type NamedTarget, registerTarget } from "./export/registry.ts";
 export type { TargetReport } from "./export/target.ts";
@@ -13,6 +13,7 @@ export type { JobOptions } from "./options/settings.ts";
 export { check } from "./pipeline/check.ts";
 export { merge, type PlanStatus, plan, type StepOptions } from "./pipeline/cluster/plan.ts";
 export { task } from "./pipeline/cluster/task.ts";
+export { type Estimate, estimate } from "./pipeline/estimate/estimate.ts";
 export { prepare } from "./pipeline/prepare.ts";
 export type { PrepareResult } from "./pipeline/prepare-into.ts";
 export { UnusableDataError } from "./pipeline/publish/guards.ts";

@@ -28,6 +28,12 @@ export class DataError extends SpeechprepError {
   readonly exitStatus = 1;
 }
 
+/** A server fails. That says nothing of the data, so it never becomes a rejection. */
+export class StorageError extends SpeechprepError {
+  override readonly name = "StorageError";
+  readonly exitStatus = 1;
+}
+
 /** The options are wrong, or do not fit the data. */
 export class UsageError extends SpeechprepError {
   override readonly name = "UsageError";
@@ -37,4 +43,12 @@ export class UsageError extends SpeechprepError {
 /** The `code` of an operating-system error, such as `ENOENT`. */
 export function systemCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** For `catch`: a path that cannot be read gives `value`, but a server that fails must not pass for an absent file. */
+export function otherwise<Value>(value: Value): (error: unknown) => Value {
+  return (error) => {
+    if (error instanceof StorageError) throw error;
+    return value;
+  };
 }

@@ -6,7 +6,7 @@ import type { Summary } from "../report/summary.ts";
 import { interactively } from "./interactive.ts";
 import { describeCheck, describeRun } from "./summary-text.ts";
 
-type Flags = JobOptions & { readonly json?: boolean };
+type Flags = JobOptions & { readonly json?: boolean; readonly dryRun?: boolean };
 
 export function withSources(sources: string[], options: JobOptions): JobOptions {
   return sources.length > 0 ? { ...options, sources } : options;
@@ -16,7 +16,8 @@ function print(summary: Summary, json: boolean | undefined, describe: () => stri
   console.log(json ? JSON.stringify(summary, null, 2) : describe());
 }
 
-export async function prepareCommand(sources: string[], { json, ...options }: Flags): Promise<void> {
+export async function prepareCommand(sources: string[], { json, dryRun, ...options }: Flags): Promise<void> {
+  if (dryRun) return (await import("./estimate.ts")).estimateCommand(withSources(sources, options), json);
   try {
     const { notices, out, ...summary } = await interactively((controls) =>
       prepare({ ...withSources(sources, options), ...controls }),

@@ -20,6 +20,7 @@ addJobOptions(
     .command("prepare")
     .description("verify, clean, split and write a corpus for one or more trainers")
     .argument("[SOURCE...]", "corpus folders, listings, tables or earlier outputs")
+    .option("--dry-run", "estimate the time and disk that the run needs from a sample, and write nothing")
     .option("--json", "print the summary as JSON"),
 ).action(async (sources, flags) => (await import("./jobs.ts")).prepareCommand(sources, flags));
 

@@ -1,8 +1,8 @@
-import { isAbsolute, join, relative } from "node:path";
+import { isAbsolute, relative } from "node:path";
 import { counted, formatCount, formatDuration } from "../base/wording.ts";
 import type { Severity } from "../codes/code-info.ts";
 import type { Example, FindingSummary, Summary } from "../report/summary.ts";
-import { isRemote } from "../storage/paths.ts";
+import { childPath, isRemote } from "../storage/paths.ts";
 import { printable, type Style, styled, table } from "./style.ts";
 
 const COLOURS: Readonly<Record<Severity, Style>> = { fault: "red", warning: "yellow", filter: "cyan", note: "blue" };
@@ -139,7 +139,9 @@ export function describeRun(summary: Summary, out: string): string {
       severity !== "fault" && !targets.some(({ drops }) => drops.some((drop) => drop.code === code)),
   );
   const wrote = targets.length > 0 ? `Wrote ${targets.map(({ name }) => name).join(", ")} to ${shownPath(out)}. ` : "";
-  const look = [...(rejected > 0 ? ["rejected.jsonl"] : []), "report.html"].map((name) => join(shownPath(out), name));
+  const look = [...(rejected > 0 ? ["rejected.jsonl"] : []), "report.html"].map((name) =>
+    childPath(shownPath(out), name),
+  );
   return paragraphs([
     [headline(summary)],
     splitTable(summary),

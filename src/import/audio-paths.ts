@@ -1,5 +1,5 @@
 import { sep } from "node:path";
-import { DataError } from "../base/errors.ts";
+import { DataError, otherwise } from "../base/errors.ts";
 import type { Catalogue } from "../corpus/catalogue.ts";
 import { literal } from "../corpus/sql.ts";
 import { kindOf } from "../storage/files.ts";
@@ -53,7 +53,7 @@ async function bestBase(listing: string, paths: readonly string[], bases: readon
     let count = 0;
     for (const written of paths) {
       const path = locate(written, base);
-      if ((await kindOf(path).catch(() => undefined)) !== "file") continue;
+      if ((await kindOf(path).catch(otherwise(undefined))) !== "file") continue;
       count++;
       const other = firstFound.get(written) ?? { base, path };
       firstFound.set(written, other);

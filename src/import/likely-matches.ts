@@ -1,3 +1,4 @@
+import { otherwise } from "../base/errors.ts";
 import type { Catalogue } from "../corpus/catalogue.ts";
 import { listFolder } from "../storage/files.ts";
 import { childPath } from "../storage/paths.ts";
@@ -52,7 +53,7 @@ async function listNearbyAudio(catalogue: Catalogue, missing: string): Promise<v
   const first = new Set([...starts.map(({ folder }) => folder), ...starts.map(({ parent }) => parent)]);
   const folders = new Set(first);
   for (const folder of folders) {
-    for (const { name, kind } of await listFolder(folder).catch(() => [])) {
+    for (const { name, kind } of await listFolder(folder).catch(otherwise([]))) {
       if (isJunk(name)) continue;
       if (kind === "file" && isAudioName(name)) writer.add({ path: childPath(folder, name) });
       if (kind === "folder" && first.has(folder) && folders.size < 2 * MAX_SEARCHED_FOLDERS) {

@@ -1,3 +1,4 @@
+import { otherwise } from "../base/errors.ts";
 import type { Catalogue } from "../corpus/catalogue.ts";
 import { kindOf } from "../storage/files.ts";
 import { childPath, parentPath } from "../storage/paths.ts";
@@ -12,7 +13,7 @@ export async function findRenames(source: Source): Promise<string | undefined> {
   let folder = source.isFolder ? source.path : parentPath(source.path);
   for (let level = 0; level < LEVELS_IN_TARGET; level++, folder = parentPath(folder)) {
     const path = childPath(folder, "renamed.jsonl");
-    if (await kindOf(path).catch(() => undefined)) return path;
+    if (await kindOf(path).catch(otherwise(undefined))) return path;
   }
   return undefined;
 }

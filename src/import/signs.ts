@@ -1,3 +1,4 @@
+import { otherwise } from "../base/errors.ts";
 // How each built-in kind of source is recognised, without loading its reader.
 import { childPath } from "../storage/paths.ts";
 import { isAudioName } from "./file-names.ts";
@@ -19,7 +20,7 @@ async function fileStarts(source: Source, name: string, pattern: RegExp): Promis
 
 async function findInFolder(source: Source, folderName: string, pattern: RegExp): Promise<string | undefined> {
   const folder = entryPath(source, folderName, "folder");
-  const entry = folder && (await entriesOf(folder).catch(() => [])).find(({ name }) => pattern.test(name));
+  const entry = folder && (await entriesOf(folder).catch(otherwise([]))).find(({ name }) => pattern.test(name));
   return folder && entry ? childPath(folder, entry.name) : undefined;
 }
 
@@ -32,7 +33,7 @@ async function holdsChapters(folder: Pick<Source, "path" | "entries">, depth: nu
   const numbered = folder.entries.filter(({ name, kind }) => kind === "folder" && /^\d+$/.test(name));
   for (const { name } of depth > 0 ? numbered.slice(0, 3) : []) {
     const path = childPath(folder.path, name);
-    if (await holdsChapters({ path, entries: await entriesOf(path).catch(() => []) }, depth - 1)) return true;
+    if (await holdsChapters({ path, entries: await entriesOf(path).catch(otherwise([])) }, depth - 1)) return true;
   }
   return false;
 }

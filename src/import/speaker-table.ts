@@ -1,3 +1,4 @@
+import { otherwise } from "../base/errors.ts";
 import { readBytes } from "../storage/files.ts";
 import { parentPath } from "../storage/paths.ts";
 import { genderOf } from "./row-values.ts";
@@ -6,7 +7,7 @@ import { decodeText, splitLines } from "./text-file.ts";
 
 /** The nearest file of this name in `folder` or up to `levels` above it. */
 export async function findAbove(folder: string, name: string, levels: number): Promise<string | undefined> {
-  const found = entryPath({ path: folder, entries: await entriesOf(folder).catch(() => []) }, name, "file");
+  const found = entryPath({ path: folder, entries: await entriesOf(folder).catch(otherwise([])) }, name, "file");
   return found ?? (levels > 0 ? findAbove(parentPath(folder), name, levels - 1) : undefined);
 }
 

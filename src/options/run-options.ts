@@ -22,9 +22,9 @@ export const runOptions = {
   force: option(z.boolean().default(false), {
     description: "replace the earlier output even when less than half of its data is still usable",
   }),
-  executor: option(z.enum(["local", "slurm"]).default("local"), {
+  executor: option(z.enum(["local", "slurm"]).optional(), {
     value: "KIND",
-    description: "where audio is decoded and packed: local or slurm",
+    description: "where audio is decoded and packed: local (the default) or slurm",
   }),
   tasks: option(positiveInteger.optional(), {
     value: "N",

@@ -57,7 +57,7 @@ function checkCombinations(settings: Settings): void {
   if (settings.features && settings.to.length > 0 && !settings.to.includes("kaldi")) {
     throw new UsageError("Only the kaldi target stores --features.", "Add kaldi to --to.");
   }
-  if (settings.executor !== "slurm" && (settings.sbatch || settings.sbatchMerge)) {
+  if (settings.executor === undefined && (settings.sbatch || settings.sbatchMerge)) {
     throw new UsageError("--sbatch and --sbatch-merge are for a run on Slurm.", "Add --executor slurm.");
   }
   if (!settings.headersOnly) return;

@@ -47,9 +47,10 @@ async function readUtterances(
   onProgress(0);
   const exclude = [settings.out, settings.noise].flatMap((folder) => (folder === undefined ? [] : resolvePath(folder)));
   const sources = await importSources(catalogue, settings.sources, settings, { exclude, signal, onProgress });
-  if (workspace.out !== undefined) await checkSourcesAreNotOutputs(run, workspace.out);
+  if (workspace.address !== undefined) await checkSourcesAreNotOutputs(run, workspace.address);
   await corrections?.labelAudio();
   await probeRecordings(run, "imported");
+  await run.afterHeaders?.();
   if (settings.channels === "split") await splitChannels(catalogue);
   await labels.makeUtterances();
   run.onProgress({ stage: "Cleaning text", unit: "steps", done: 0 });

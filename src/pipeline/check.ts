@@ -5,15 +5,16 @@ import { buildCorpus } from "./build-corpus.ts";
 import { createCatalogueView } from "./export/catalogue-view.ts";
 import { exportTargets } from "./export/export-targets.ts";
 import { withRun } from "./open-run.ts";
-import { readEarlierOutput } from "./publish/earlier.ts";
+import { findEarlierOutput } from "./publish/earlier.ts";
 import type { RunControls } from "./run.ts";
 import { summarise } from "./summarise.ts";
 
 /** Finds what `prepare` would, and writes nothing. */
 export async function check({ signal, onProgress, ...options }: JobOptions & RunControls): Promise<Summary> {
   const settings = await resolveSettings(options);
-  const earlier = settings.out === undefined ? undefined : readEarlierOutput(resolvePath(settings.out));
   return withRun(settings, undefined, { signal, onProgress }, async (run) => {
+    const { out } = settings;
+    const earlier = out === undefined ? undefined : await findEarlierOutput(run.catalogue, resolvePath(out));
     const built = await buildCorpus(run, earlier);
     await createCatalogueView(run, built.extras);
     const anyKept = (await run.catalogue.all("FROM splits LIMIT 1")).length > 0;

@@ -4,12 +4,13 @@ import { UsageError } from "../base/errors.ts";
 import { listTargets } from "../export/registry.ts";
 import type { Settings } from "../options/settings.ts";
 import { REJECTED_FILE, SUMMARY_FILE, type Summary } from "../report/summary.ts";
+import { isRemote } from "../storage/paths.ts";
 import { type BuiltCorpus, buildCorpus } from "./build-corpus.ts";
 import { createCatalogueView } from "./export/catalogue-view.ts";
 import { writeCatalogues, writeRejections } from "./export/corpus-files.ts";
 import { exportTargets } from "./export/export-targets.ts";
 import { finishCommit } from "./publish/commit.ts";
-import { type EarlierOutput, readEarlierOutput } from "./publish/earlier.ts";
+import { type EarlierOutput, findEarlierOutput } from "./publish/earlier.ts";
 import { checkPlaces, objection, UnusableDataError } from "./publish/guards.ts";
 import { publish } from "./publish/publish.ts";
 import { Staging } from "./publish/staging.ts";
@@ -50,7 +51,7 @@ export async function prepareInto(run: Run): Promise<PrepareResult> {
   const { catalogue, workspace } = run;
   const { out, address } = workspace as Destination;
   await finishCommit(workspace, out);
-  const earlier = readEarlierOutput(out);
+  const earlier = await findEarlierOutput(catalogue, address);
   const staging = await Staging.open(run, out);
   const built = await buildCorpus(run, earlier);
   await restoreCopies(run, out);
@@ -65,6 +66,7 @@ export async function prepareInto(run: Run): Promise<PrepareResult> {
   writeFileSync(staging.stage(SUMMARY_FILE), `${JSON.stringify(summary, null, 2)}\n`);
   const notice = await publish(run, staging);
   await pruneScans(run, out);
+  if (isRemote(address)) await (await import("./publish/remote/upload.ts")).uploadOutput(run, { out, address });
   return { ...summary, out: address, notices: notice ? [notice] : [] };
 }
 

@@ -7,6 +7,6 @@ import type { RunControls } from "./run.ts";
 export async function prepare({ signal, onProgress, ...options }: JobOptions & RunControls): Promise<PrepareResult> {
   const settings = await resolveSettings(options);
   const destination = await checkedDestination(settings);
-  if (settings.executor === "local") return withRun(settings, destination, { signal, onProgress }, prepareInto);
+  if (settings.executor !== "slurm") return withRun(settings, destination, { signal, onProgress }, prepareInto);
   return (await import("./cluster/follow.ts")).prepareOnSlurm(options, settings, destination, { signal, onProgress });
 }

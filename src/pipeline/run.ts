@@ -33,6 +33,8 @@ export interface Run {
   readonly signal: AbortSignal | undefined;
   /** Also the place where a run that was told to stop does so. */
   readonly onProgress: (event: ProgressEvent) => void;
+  /** Called once `recordings` is made. An estimate cuts the corpus down to a sample here. */
+  readonly afterHeaders?: () => Promise<void>;
   /** Sentences for the summary on how the run went about things. */
   readonly notes: string[];
   /** A recipe's own rule, which sets `split` in `utterances` in place of `--split`. */

@@ -1,12 +1,50 @@
 import { Readable } from "node:stream";
 import { byteOrder } from "../base/order.ts";
 import { localStore } from "./local-store.ts";
+import { isRemote } from "./paths.ts";
 import type { ByteSource, Entry, EntryKind, Store } from "./store.ts";
 
 const STREAM_CHUNK_BYTES = 1 << 20;
+/** Enough for the whole of most utterances. */
+export const CLIP_BYTES = 1 << 20;
+const FILES_AHEAD = 16;
 
-function storeFor(_path: string): Store {
-  return localStore;
+const loadS3 = () => import("./s3/s3-store.ts");
+
+const remoteStore: Store = {
+  open: async (path) => (await loadS3()).s3Store.open(path),
+  kindOf: async (path) => (await loadS3()).s3Store.kindOf(path),
+  list: async (folder) => (await loadS3()).s3Store.list(folder),
+};
+
+function storeFor(path: string): Store {
+  return isRemote(path) ? remoteStore : localStore;
+}
+
+/**
+ * Gives the items in order, and meanwhile fetches the first `bytes` of the objects that the next ones will open, so that
+ * small objects do not each wait for a round trip.
+ */
+export async function* readingAhead<Item>(
+  items: readonly Item[],
+  pathOf: (item: Item) => string | undefined,
+  bytes?: number,
+): AsyncGenerator<Item> {
+  const paths = items.map(pathOf);
+  const s3 = paths.some((path) => path && isRemote(path)) ? await loadS3() : undefined;
+  const releases: ((() => void) | undefined)[] = [];
+  try {
+    for (const [index, item] of items.entries()) {
+      while (s3 && releases.length < Math.min(items.length, index + FILES_AHEAD)) {
+        const path = paths[releases.length];
+        releases.push(path && isRemote(path) ? s3.fetchAhead(path, bytes) : undefined);
+      }
+      yield item;
+      if (paths[index + 1] !== paths[index]) releases[index]?.();
+    }
+  } finally {
+    for (const release of releases) release?.();
+  }
 }
 
 export function openFile(path: string): Promise<ByteSource> {

@@ -10,6 +10,11 @@ export interface FileRange {
   readonly bytes: number;
 }
 
+/** The path of a range that starts its file, and so is worth fetching ahead. */
+export function wholeFile(range: FileRange | undefined): string | undefined {
+  return range?.offset === 0 ? range.path : undefined;
+}
+
 export async function* chunksOf({ path, offset, bytes }: FileRange, chunkBytes = CHUNK_BYTES): AsyncGenerator<Buffer> {
   const source = await openFile(path);
   try {

@@ -1,5 +1,6 @@
 import { ByteWriter, ParquetWriter } from "hyparquet-writer";
-import { chunksOf, type FileRange } from "./file-range.ts";
+import { CLIP_BYTES, readingAhead } from "../../storage/files.ts";
+import { chunksOf, type FileRange, wholeFile } from "./file-range.ts";
 
 /** A reader loads a whole row group at a time. 100 rows is what `datasets` itself writes for audio. */
 const GROUP_ROWS = 100;
@@ -74,7 +75,7 @@ export async function* parquetBytes(
   });
   for (const group of rowGroups(members)) {
     const audio: { bytes: Uint8Array; path: string }[] = [];
-    for (const { name, range } of group) {
+    for await (const { name, range } of readingAhead(group, (row) => wholeFile(row.range), CLIP_BYTES)) {
       for await (const bytes of chunksOf(range, range.bytes)) audio.push({ bytes, path: name });
     }
     await file.write({

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { type Pack, pack } from "tar-stream";
-import { chunksOf, type FileRange } from "./file-range.ts";
+import { CLIP_BYTES, readingAhead } from "../../storage/files.ts";
+import { chunksOf, type FileRange, wholeFile } from "./file-range.ts";
 
 /** It holds `text`, the bytes of `range`, or the audio of `decode` as WAV. */
 interface TarFile {
@@ -24,7 +25,8 @@ async function add(archive: Pack, { name, text, range, decode }: TarFile): Promi
 }
 
 async function fill(archive: Pack, members: readonly TarMember[]): Promise<void> {
-  for (const files of members) for (const file of files) await add(archive, file);
+  const ahead = readingAhead(members.flat(), ({ range }) => wholeFile(range), CLIP_BYTES);
+  for await (const file of ahead) await add(archive, file);
   archive.finalize();
 }
 

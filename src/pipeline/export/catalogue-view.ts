@@ -18,8 +18,8 @@ async function copiedColumns(run: Run): Promise<Replaced> {
   for (const [name, [, value]] of Object.entries(audioColumns(run, first))) {
     if (name in BASE_COLUMNS && name !== "recording") copy[name as keyof Replaced] = value;
   }
-  if (settings.relative && workspace.out !== undefined) {
-    copy.audio = `replace((${copy.audio})[length(${literal(childPath(workspace.out, ""))}) + 1:], '\\', '/')`;
+  if (settings.relative && workspace.address !== undefined) {
+    copy.audio = `replace((${copy.audio})[length(${literal(childPath(workspace.address, ""))}) + 1:], '\\', '/')`;
   }
   const copied = ["u.code IS NULL", ...deliveries.map(isCopied)].join(" AND ");
   return Object.fromEntries(

@@ -20,7 +20,7 @@ async function exportRun(run: Run, delivery: Delivery, staging: Staging): Promis
     catalogue,
     settings,
     ...views,
-    livePath: (path) => resolvePath(path, staging.out),
+    livePath: (path) => resolvePath(path, staging.address),
     stage: (path) => staging.stage(path),
     groupSums,
     async pooledSums() {

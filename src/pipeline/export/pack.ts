@@ -3,11 +3,22 @@ import { digest } from "../../base/digest.ts";
 import { VERSION } from "../../base/version.ts";
 import { literal } from "../../corpus/sql.ts";
 import type { PackFormat } from "../../export/export-run.ts";
+import { childPath } from "../../storage/paths.ts";
 import { packFolder } from "../publish/commit.ts";
 import type { Run } from "../run.ts";
+import { COPY_PATTERN } from "../scan/scan-contract.ts";
 import { resultRows, runWork, unitFilesIn } from "../work/run-work.ts";
+import type { Workspace } from "../workspace.ts";
 
 const PACK_COLUMNS = { key: "VARCHAR", bytes: "BIGINT", sha256: "VARCHAR", modified: "DOUBLE" };
+
+/** SQL for `member`, whose copies of audio are named by the address that they will have, and are not there yet. */
+function readingCopiesLocally({ out = "", address = "" }: Workspace): string {
+  if (out === address) return "member";
+  const [named, local] = [address, out].map((folder) => `"path":${JSON.stringify(childPath(folder, "")).slice(0, -1)}`);
+  return `if(regexp_matches(member, regexp_escape(${literal(named)}) || ${literal(`${COPY_PATTERN}"`)}),
+    replace(member, ${literal(named)}, ${literal(local)}), member)`;
+}
 
 /**
  * Has workers write the files that `query` describes (`path`, `position`, `member`), and adds them to `outputs`. A file
@@ -34,7 +45,7 @@ export async function packFiles(run: Run, format: PackFormat, query: string, tab
     kind: "pack",
     settings: format,
     folder,
-    items: `SELECT '{"key":"' || key || '","member":' || member || '}' AS item,
+    items: `SELECT '{"key":"' || key || '","member":' || ${readingCopiesLocally(workspace)} || '}' AS item,
         if(position = max(position) OVER (PARTITION BY key), count(*) OVER (PARTITION BY key), 0) AS cost
       FROM pack_members JOIN (FROM pack_files ANTI JOIN outputs USING (path)) USING (path) ORDER BY path, position`,
     unitCost: [20, 2000],

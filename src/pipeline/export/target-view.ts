@@ -14,9 +14,9 @@ import { FEATURES_SUFFIX } from "../scan/scan-contract.ts";
 export function audioColumns({ settings, workspace }: Run, delivery: Delivery) {
   const copy = product(delivery, delivery.copy);
   const length = deliveredLength(delivery.rate);
-  const folder = workspace.out === undefined ? "" : childPath(workspace.out, "");
+  const folder = workspace.address === undefined ? "" : childPath(workspace.address, "");
   // `check` makes no copies, so there they have no path.
-  const path = `${literal(folder)} || replace(coalesce(${copy}.path, 'audio/' || u.seq), '/', ${literal(sep)})`;
+  const path = `${literal(folder)} || replace(coalesce(${copy}.path, 'audio/' || u.seq), '/', ${literal(folder.at(-1) ?? sep)})`;
   return {
     audio: ["u.audio", path],
     format: ["u.format", `'${delivery.copy.format}16'`],
@@ -51,7 +51,7 @@ export async function checkCopiesArePossible(run: Run, needs: TargetNeeds, table
   const { settings, workspace, catalogue } = run;
   const { unusablePath } = needs.audio;
   const { unusable } = await catalogue.one<{ unusable: boolean | null }>(
-    `SELECT regexp_matches(${literal(`${workspace.out ?? ""}/audio/a.wav`)}, ${literal(unusablePath)}::VARCHAR) AS unusable`,
+    `SELECT regexp_matches(${literal(`${workspace.address ?? ""}/audio/a.wav`)}, ${literal(unusablePath)}::VARCHAR) AS unusable`,
   );
   if (!settings.headersOnly && !(unusable && !settings.relative)) return;
   const { count, example } = await countCopies(run, deliveryFor(needs, settings), table);
@@ -59,7 +59,7 @@ export async function checkCopiesArePossible(run: Run, needs: TargetNeeds, table
   const need = `${needs.name} needs converted copies of ${counted(count, table === "noise" ? "noise clip" : "utterance")}`;
   if (settings.headersOnly) throw new UsageError(`${need}: ${example}.`, "Leave out --headers-only.");
   throw new UsageError(
-    `${need}, but cannot take a path in ${workspace.out}.`,
+    `${need}, but cannot take a path in ${workspace.address}.`,
     "Choose an --out with only letters, digits, dashes and underscores in its path, or give --relative.",
   );
 }

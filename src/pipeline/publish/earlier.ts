@@ -1,7 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DataError } from "../../base/errors.ts";
+import type { Catalogue } from "../../corpus/catalogue.ts";
 import { CORPUS_FILE, FORMAT_VERSION, SUMMARY_FILE, type Summary } from "../../report/summary.ts";
+import { isRemote } from "../../storage/paths.ts";
 
 /** What an earlier run left in an output folder. */
 export interface EarlierOutput {
@@ -30,4 +32,11 @@ export function readEarlierOutput(out: string): EarlierOutput | undefined {
   }
   const corpus = join(out, CORPUS_FILE);
   return { summary: summary as Summary, corpus: existsSync(corpus) ? corpus : undefined };
+}
+
+/** The same for any address. One on S3 is read from there, as a run from another machine may have written it. */
+export async function findEarlierOutput(catalogue: Catalogue, address: string): Promise<EarlierOutput | undefined> {
+  if (!isRemote(address)) return readEarlierOutput(address);
+  const { fetchEarlierOutput } = await import("./remote/remote-output.ts");
+  return readEarlierOutput(await fetchEarlierOutput(catalogue, address));
 }

@@ -11,7 +11,7 @@ import { randomName } from "../workspace.ts";
 import { COMMIT_FOLDER, finishCommit, OWNED_FILE, PLAN_FILE } from "./commit.ts";
 import { liveFile, OWNED_COLUMNS, type Staging } from "./staging.ts";
 
-const NAMED_CONFLICTS = 3;
+export const NAMED_CONFLICTS = 3;
 
 interface Arrival {
   readonly path: string;
@@ -24,6 +24,13 @@ export async function checksum(path: string): Promise<string> {
   const hash = createHash("sha256");
   for await (const chunk of streamFile(path)) hash.update(chunk);
   return hash.digest("hex");
+}
+
+export function inTheWay(paths: readonly string[]): DataError {
+  return new DataError(
+    `Nothing was replaced, as files that speechprep did not write are in the way of ${paths.join(", ")}.`,
+    "Move them away and run the same command again (its finished work is kept), or choose another --out.",
+  );
 }
 
 /** Refuses to overwrite what is not ours, and makes `edited`: files of ours that someone has changed. */
@@ -49,10 +56,7 @@ async function findConflicts({ catalogue }: Run, staging: Staging): Promise<numb
   }
   await edited.finish();
   if (foreign.length === 0) return editedCount;
-  throw new DataError(
-    `Nothing was replaced, as files that speechprep did not write are in the way of ${foreign.join(", ")}.`,
-    "Move them away and run the same command again (its finished work is kept), or choose another --out.",
-  );
+  throw inTheWay(foreign);
 }
 
 /**

@@ -35,6 +35,8 @@ export function liveFile(path: string): Stats | "blocked" | undefined {
 /** The outputs of a run, gathered away from their live names. Paths start from the output folder. */
 export class Staging {
   readonly out: string;
+  /** What the output calls its own folder. */
+  readonly address: string;
   readonly folder: string;
   readonly #run: Run;
   readonly #paths = new Set<string>();
@@ -42,6 +44,7 @@ export class Staging {
   private constructor(run: Run, out: string) {
     this.#run = run;
     this.out = out;
+    this.address = run.workspace.address ?? out;
     this.folder = join(run.workspace.sessionFolder, COMMIT_FOLDER);
   }
 
@@ -61,8 +64,8 @@ export class Staging {
         for (const row of rows) {
           const live = liveFile(join(out, row.path));
           if (typeof live !== "object") continue;
-          // A file that was moved to another disk keeps its time only nearly.
-          const sameTime = Math.abs(live.mtimeMs - row.modified) < 0.01;
+          // A file that was moved to another disk may keep its time only to the millisecond.
+          const sameTime = Math.abs(live.mtimeMs - row.modified) < 1;
           owned.add({ ...row, intact: live.isFile() && live.size === row.bytes && sameTime });
         }
       }

@@ -10,6 +10,9 @@ export const FEATURES_SUFFIX = ".features";
 /** Lists the copies that a unit makes, before it makes them, so that none is ever orphaned. */
 export const COPIES_SUFFIX = ".copies";
 
+/** Matches the path of a copy from the output folder. */
+export const COPY_PATTERN = String.raw`audio/[0-9a-f]{2}/[^/]*-[0-9a-f]{16}\.\w+`;
+
 /** Something to make from an utterance's audio. */
 export type Recipe =
   | { readonly kind: "copy"; readonly format: "wav" | "flac" }

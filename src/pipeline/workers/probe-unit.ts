@@ -1,4 +1,5 @@
 import { openAudio } from "../../audio/open-audio.ts";
+import { readingAhead } from "../../storage/files.ts";
 import type { UnitHandler } from "../work/unit.ts";
 import { asFault, locationOf, type RecordingItem } from "./location.ts";
 
@@ -9,7 +10,7 @@ interface ProbeItem extends RecordingItem {
 /** Reads the header of each recording. */
 export const probeUnit: UnitHandler<null, ProbeItem> = async (_settings, items) => {
   const rows: object[] = [];
-  for (const item of items) {
+  for await (const item of readingAhead(items, ({ audio }) => audio)) {
     try {
       const reader = await openAudio(locationOf(item));
       const { info, bytes, version } = reader;

@@ -1,4 +1,5 @@
 import { Rejection } from "../../base/errors.ts";
+import { CLIP_BYTES, readingAhead } from "../../storage/files.ts";
 import type { ClipResult, ScanItem, ScanRow, ScanSettings } from "../scan/scan-contract.ts";
 import type { UnitHandler } from "../work/unit.ts";
 import { asFault, locationOf } from "./location.ts";
@@ -34,7 +35,8 @@ async function scanRecording(
 export const scanUnit: UnitHandler<ScanSettings, ScanItem> = async (settings, items, unit) => {
   const output = new ScanOutput(unit);
   const rows: ScanRow[] = [];
-  for (const group of runsOf(items, (item) => item.rec)) {
+  const groups = [...runsOf(items, (item) => item.rec)];
+  for await (const group of readingAhead(groups, ([{ audio }]) => audio, CLIP_BYTES)) {
     const outcome = await scanRecording(group, settings, output).catch(asFault);
     for (const [index, { key, products }] of group.entries()) {
       const result =
