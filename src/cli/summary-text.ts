@@ -1,4 +1,4 @@
-import { isAbsolute, relative } from "node:path";
+import { isAbsolute, relative, sep } from "node:path";
 import { counted, formatCount, formatDuration } from "../base/wording.ts";
 import type { Severity } from "../codes/code-info.ts";
 import type { Example, FindingSummary, Summary } from "../report/summary.ts";
@@ -16,7 +16,8 @@ export function shownPath(path: string): string {
 
 function exampleLine({ id, file, line, message }: Example): string {
   const place = file === null ? [] : [shownPath(file) + (line === null ? "" : `:${line}`)];
-  return `  ${[...place, ...[id, message ?? ""].filter(Boolean).map(printable)].join(": ")}`;
+  const withShortPaths = ` ${message ?? ""}`.replaceAll(` ${process.cwd()}${sep}`, " ").trim();
+  return `  ${[...place, ...[id, withShortPaths].filter(Boolean).map(printable)].join(": ")}`;
 }
 
 function label({ severity, code }: FindingSummary): string {
