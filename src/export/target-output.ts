@@ -140,6 +140,8 @@ export class TargetOutput {
   /** Each block is a paragraph. */
   readme(title: string, ...blocks: readonly (string | false | undefined)[]): void {
     const start = this.settings.relative && "Paths start from the folder above this one: run the trainer from there.";
-    this.write("README.md", `${[`# ${title}`, start, ...blocks].filter(Boolean).join("\n\n")}\n`);
+    const end =
+      this.splits.every(({ role }) => role === "train") && "This corpus has no dev or test split to validate on.";
+    this.write("README.md", `${[`# ${title}`, start, ...blocks, end].filter(Boolean).join("\n\n")}\n`);
   }
 }

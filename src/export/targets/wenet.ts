@@ -99,6 +99,11 @@ export const wenet: Target = {
       end: `if(whole, NULL, ${flooredSeconds("start_sample + num_samples")})`,
     });
     for (const split of output.splits) await output.lines(`${split.name}/data.list`, line, split.rows);
+    if ((await output.catalogue.all(`SELECT seq FROM ${output.rows} WHERE NOT whole LIMIT 1`)).length > 0) {
+      output.notes.push(
+        "With torchaudio 2.9 or later, WeNet skips segments of a recording; --audio wav cuts them out.",
+      );
+    }
     await writeTrainerFiles(output, "raw");
   },
 };
