@@ -41,7 +41,7 @@ test("the guide's run can be left and rejoined, and gives the bytes of a local r
   slurm.command("scontrol", "update", "PartitionName=cpu", "State=DOWN");
   const left = await saying("Submitted");
   left.child.kill("SIGINT");
-  await left.ended;
+  assert.match((await left.ended).stderr, /the jobs go on/);
   const queued = slurm.command("squeue", "--noheader", "--array", "--format=%C %m").split("\n").sort();
   assert.deepEqual(queued, [...Array(MAX_ARRAY_SIZE - 1).fill("2 4G"), "2 8G"]);
   const local = [...args, "--executor", "local"];

@@ -19,7 +19,7 @@ SlurmdPort=${nodePort}
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 SlurmUser=${username}
 SlurmdUser=${username}
-AuthInfo=socket=${folder}/munge.sock
+AuthInfo=socket=${folder}/munge.sock,cred_expire=20
 StateSaveLocation=${folder}/state
 SlurmdSpoolDir=${folder}/spool
 SlurmctldPidFile=${folder}/slurmctld.pid

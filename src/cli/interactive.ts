@@ -8,8 +8,11 @@ const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
 class Interruption extends SpeechprepError {
   readonly exitStatus: number;
 
-  constructor(signal: (typeof STOP_SIGNALS)[number]) {
-    super("Stopped before the end; any earlier output is as it was.", "Run the same command again to carry on.");
+  constructor(signal: (typeof STOP_SIGNALS)[number], handedOver: boolean) {
+    super(
+      handedOver ? "Stopped waiting; the jobs go on." : "Stopped before the end; the last complete output is kept.",
+      `Run the same command again to ${handedOver ? "follow them" : "carry on"}.`,
+    );
     this.exitStatus = 128 + constants.signals[signal];
   }
 }
@@ -17,14 +20,16 @@ class Interruption extends SpeechprepError {
 /** Runs a job with a progress display. The first Ctrl-C stops it tidily, and a second one at once. */
 export async function interactively<Result>(job: (controls: RunControls) => Promise<Result>): Promise<Result> {
   const controller = new AbortController();
-  const stop = (signal: (typeof STOP_SIGNALS)[number]): void => controller.abort(new Interruption(signal));
+  let handedOver = false;
+  const stop = (signal: (typeof STOP_SIGNALS)[number]): void => controller.abort(new Interruption(signal, handedOver));
   for (const signal of STOP_SIGNALS) process.once(signal, stop);
   const display = await createProgressDisplay();
   try {
     const onProgress: RunControls["onProgress"] = (event) => {
-      if (event.notice) {
+      if (event.handedOver) {
+        handedOver = true;
         display.clear();
-        console.error(event.notice);
+        console.error(event.handedOver);
       }
       display.show(event);
     };

@@ -12,8 +12,8 @@ export interface ProgressEvent {
   readonly done: number;
   /** Undefined while it is not known. */
   readonly total?: number;
-  /** A sentence that should stay in sight, such as how to stop the jobs that were just submitted. */
-  readonly notice?: string;
+  /** Given once, when a scheduler has the run and a signal would stop only the waiting. It says how to stop the jobs. */
+  readonly handedOver?: string;
 }
 
 /** What only a program can give, besides the options. */

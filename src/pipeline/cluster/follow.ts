@@ -56,7 +56,7 @@ export async function prepareOnSlurm(
   const status = same ? queued : await plan({ ...options, ...controls });
   if (!("session" in status)) return status.result;
   const name = jobName(status.session);
-  const notice = `${same ? "Following" : "Submitted"} ${name}. It goes on without this command; to stop it: scancel --name=${name}`;
-  controls.onProgress?.({ stage: "Waiting in Slurm's queue", unit: "steps", done: 0, notice });
+  const handedOver = `${same ? "Following" : "Submitted"} ${name}. It goes on without this command; to stop it: scancel --name=${name}`;
+  controls.onProgress?.({ stage: "Waiting in Slurm's queue", unit: "steps", done: 0, handedOver });
   return follow(workspace, status.session, controls);
 }

@@ -36,12 +36,13 @@ export async function queuedJobs(workspace: Workspace, session: string): Promise
   return [...lines].map(([, id = "", state = ""]) => ({ id, state })).filter(({ state }) => state !== "COMPLETING");
 }
 
-/** The plan in a folder, if Slurm is still at work on it in any job but the one that we are in. */
+/** The plan in a folder, if Slurm is still at work on it. For one of its own jobs, only later ones count. */
 export async function planInQueue(workspace: Workspace): Promise<Plan | undefined> {
   const plan = readPlan(workspace);
   if (!plan?.slurm) return undefined;
   const jobs = await queuedJobs(workspace, plan.session);
-  return jobs.some(({ id }) => id !== process.env.SLURM_JOB_ID) ? plan : undefined;
+  const own = jobs.find(({ id }) => id === process.env.SLURM_JOB_ID);
+  return jobs.some(({ id }) => !own || Number.parseInt(id, 10) > Number(own.id)) ? plan : undefined;
 }
 
 /** Jobs that wait in the queue hold no lock, yet their run is alive. */
