@@ -1,7 +1,7 @@
 import type { Effect } from "./audio-types.ts";
 
 /** What one program of a pipe does. An `input` of `-` is the stage before it. */
-export interface Stage {
+interface Stage {
   readonly input: string;
   readonly effects: readonly Effect[];
 }
