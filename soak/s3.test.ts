@@ -4,6 +4,7 @@ import { after, test } from "node:test";
 import { bucketSnapshot, putCorpus } from "../conformance/scale/bucket.ts";
 import { until } from "../conformance/support/daemons.ts";
 import { BUCKET, startSeaweed } from "../conformance/support/seaweed.ts";
+import { startSlurm } from "../conformance/support/slurm.ts";
 import { kaldiFolder } from "../test/pipeline/support.ts";
 import { mixedJob, mixedRows, start, withFault } from "../test/scale/support.ts";
 import { folderWith } from "../test/support/folders.ts";
@@ -44,6 +45,16 @@ test("a run that is killed among its uploads has published no summary, and does 
   const left = await server.list("out/");
   assert.ok(left.has(".speechprep/lease") && !left.has("summary.json"));
   assert.equal((await prepare(folderWith()).ended).status, 0);
+  assert.deepEqual(await bucketSnapshot(server, "out"), expected);
+});
+
+test("a run on Slurm reads and writes S3 too", async (context) => {
+  await clear();
+  const slurm = await startSlurm();
+  context.after(() => slurm.stop());
+  const env = { ...server.env, SLURM_CONF: slurm.env.SLURM_CONF };
+  const { status, stderr } = await start(["prepare", ...args, "--executor", "slurm", "--tasks", "2"], env).ended;
+  assert.equal(status, 0, stderr);
   assert.deepEqual(await bucketSnapshot(server, "out"), expected);
 });
 

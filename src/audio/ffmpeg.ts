@@ -2,7 +2,7 @@ import { type ChildProcessByStdio, spawn } from "node:child_process";
 import { resolve } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
-import { Rejection, systemCode } from "../base/errors.ts";
+import { DataError, Rejection, systemCode } from "../base/errors.ts";
 import { Scratch } from "../kernels/memory.ts";
 import type { AudioSource } from "./audio-source.ts";
 import type { AudioBlock, AudioInfo } from "./audio-types.ts";
@@ -10,6 +10,9 @@ import type { Container } from "./containers.ts";
 import { checkLayout, type Decoder, truncated } from "./decoder.ts";
 import { decodeFloats, deinterleave } from "./planes.ts";
 import { type Spool, spool } from "./spool.ts";
+
+/** Endings that say nothing about the file. ffmpeg catches SIGINT and SIGTERM, and then exits with 255. */
+const STOPPED: readonly unknown[] = ["SIGKILL", "SIGTERM", "SIGINT", 255];
 
 const COPY_BYTES = 1 << 20;
 /** Sun AU is the simplest stream that states its layout: the offset of the samples, the rate and the channels. */
@@ -38,7 +41,7 @@ class FfmpegRun {
   readonly #child: ChildProcessByStdio<null, Readable, Readable>;
   readonly #chunks: AsyncIterator<Buffer>;
   readonly #container: Container;
-  readonly #ended: Promise<Error | number | null>;
+  readonly #ended: Promise<Error | number | string | null>;
   /** What the container claims, or 0. */
   readonly seconds: Promise<number>;
   #held: Buffer = Buffer.alloc(0);
@@ -54,7 +57,9 @@ class FfmpegRun {
     this.#child = child;
     this.#container = container;
     this.#chunks = child.stdout[Symbol.asyncIterator]();
-    this.#ended = new Promise((settle) => child.on("error", settle).on("close", settle));
+    this.#ended = new Promise((settle) =>
+      child.on("error", settle).on("close", (status, signal) => settle(status ?? signal)),
+    );
     this.seconds = new Promise((settle) => {
       const log = createInterface({ input: child.stderr }).on("close", () => settle(0));
       log.on("line", (line) => {
@@ -87,6 +92,12 @@ class FfmpegRun {
       throw new Rejection("needs-ffmpeg", `the file is ${name}, and ffmpeg is not on the PATH`);
     }
     if (outcome instanceof Error) throw outcome;
+    if (STOPPED.includes(outcome)) {
+      throw new DataError(
+        "ffmpeg was stopped from outside.",
+        "Check the memory limit, and run the same command again.",
+      );
+    }
     if (outcome === 0 && this.#fault === undefined) return undefined;
     const fault = this.#fault ?? "it gives no reason";
     if (NO_AUDIO.test(fault)) throw new Rejection("not-audio", `the file is ${name} without sound`);

@@ -81,7 +81,7 @@ test("a result that verified part of a recording does not vouch for the rest", a
     segments: "a r 0 25\nb r 25 35\nc r 50 51\n",
     text: "a one\nb two\nc three\n",
   });
-  const options = { sources: [source, kaldiFolder(speakers(2, 1))], rate: "keep", out: folderWith() };
+  const options = { sources: [source, kaldiFolder(speakers(2, 1))], to: "lhotse", rate: "keep", out: folderWith() };
   assert.ok((await prepared(options.sources, options)).codes.a);
   assert.ok((await prepared(options.sources, { ...options, where: "id NOT IN ('b', 'c')" })).codes.a);
 });

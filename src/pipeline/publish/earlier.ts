@@ -21,7 +21,7 @@ function parsed(path: string): Partial<Summary> | undefined {
 }
 
 /** Undefined where the folder holds no summary of ours. */
-export function readEarlierOutput(out: string): EarlierOutput | undefined {
+function readEarlierOutput(out: string): EarlierOutput | undefined {
   const summary = parsed(join(out, SUMMARY_FILE));
   if (typeof summary?.formatVersion !== "number" || typeof summary.speechprep !== "string") return undefined;
   if (summary.formatVersion > FORMAT_VERSION) {
@@ -34,7 +34,7 @@ export function readEarlierOutput(out: string): EarlierOutput | undefined {
   return { summary: summary as Summary, corpus: existsSync(corpus) ? corpus : undefined };
 }
 
-/** The same for any address. One on S3 is read from there, as a run from another machine may have written it. */
+/** What an earlier run left at an address. One on S3 is read from there, as a run from another machine may have written it. */
 export async function findEarlierOutput(catalogue: Catalogue, address: string): Promise<EarlierOutput | undefined> {
   if (!isRemote(address)) return readEarlierOutput(address);
   const { fetchEarlierOutput } = await import("./remote/remote-output.ts");

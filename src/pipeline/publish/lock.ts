@@ -12,7 +12,7 @@ const RETRY_MS = 500;
 /** The system's file locks belong to a process, so they do not keep two runs of one program apart. */
 const heldHere = new Set<{ readonly path: string; readonly shared: boolean }>();
 
-export interface LockManner {
+interface LockManner {
   /** For the tasks of a plan, which may run beside one another but beside nothing else. */
   readonly shared?: boolean;
   /** For a queued job, which may start before the run that submitted it has let go. */

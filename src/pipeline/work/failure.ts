@@ -7,7 +7,7 @@ export interface Failure {
   readonly usage?: boolean;
 }
 
-export const RUN_AGAIN = "run the same command again; its finished work is kept.";
+const RUN_AGAIN = "run the same command again; its finished work is kept.";
 
 /** A worker's error arrives without its `code`, and DuckDB's has none, so the message is all there is to go by. */
 export function explained(error: unknown): unknown {

@@ -14,7 +14,7 @@ const PASSING_CODES = /^(ECONN|EPIPE|ETIMEDOUT|EHOSTUNREACH|ENET|EAI_AGAIN|ENOTF
 const PASSING_NAMES = /Timeout|SlowDown|Throttl/;
 const SETTINGS_HINT = "Check the address, the credentials (AWS_PROFILE or AWS_ACCESS_KEY_ID) and AWS_ENDPOINT_URL.";
 
-export interface Place {
+interface Place {
   readonly Bucket: string;
   readonly Key: string;
 }

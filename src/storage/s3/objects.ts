@@ -16,7 +16,7 @@ export interface Upload {
 }
 
 /** An upload whose parts are all on the server. Readers see nothing of it until it is completed. */
-export interface HeldUpload {
+interface HeldUpload {
   readonly id: string;
   readonly parts: CompletedPart[];
 }
