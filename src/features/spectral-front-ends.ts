@@ -43,7 +43,7 @@ export function logMelFrontEnd(spec: LogMelSpec, sampleRate: number, arena: Aren
   if (!(isFftLength(length / 2) && hop >= 1 && width >= 1)) {
     throw new UsageError(
       `Log-mel features cannot have an FFT of ${length}, a hop of ${hop} and ${width} mel bins.`,
-      "Choose an even FFT length with no prime factor above 7, such as 400 or 512, and a hop and bin count above 0.",
+      "Choose an even FFT length with small prime factors, such as 400 or 512, and a hop and bin count above 0.",
     );
   }
   const spectrum = new PowerSpectrum(hann(length, length), length);

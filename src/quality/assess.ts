@@ -60,7 +60,7 @@ function findings(rules: Rules, table: string): string[] {
 
 /**
  * Creates the table `text_measures`, and adds to `findings`. `view` has seq, text, language, duration, the source's
- * sample_rate, and the `MEASURE_COLUMNS`, which are NULL for audio that was not decoded.
+ * sample_rate, and the `MEASURE_COLUMNS`. A NULL measure gives no finding.
  */
 export async function assessQuality(catalogue: Catalogue, view: string): Promise<void> {
   await measureText(catalogue, view);

@@ -22,6 +22,8 @@ export function toMono(block: AudioBlock): Float32Array {
 export interface ClipReading {
   readonly numSamples: number;
   readonly measures: Measures;
+  /** Of the mix, unrounded. */
+  readonly meanSquare: number;
   readonly hash: string;
   readonly silent: boolean;
   readonly mixLossDb: number;
@@ -71,6 +73,7 @@ export class ClipMeter {
     return {
       numSamples: print.numSamples,
       measures,
+      meanSquare: print.meanSquare,
       hash: digest([this.#sampleRate, hashes]),
       silent: peak === 0,
       mixLossDb: channels.length > 1 ? decibels(meanSquare) - measures.level_db : 0,

@@ -45,6 +45,7 @@ export class Rendition {
   readonly #streaming: FeatureMaker[] = [];
   /** These get a second pass, over `#held` if the clip fits there. */
   readonly #levelled: FeatureMaker[] = [];
+  /** Of the converted samples. The source's level is measured anyway. */
   readonly #level: Fingerprint;
   #held: SampleBuffer | undefined;
 
@@ -81,11 +82,11 @@ export class Rendition {
     return this.#take(this.#converter?.push(block) ?? { pcm: [], samples: block });
   }
 
-  /** `identity` is all that decides the samples of the clip. */
-  async finish(clip: Clip, id: string, identity: unknown): Promise<Map<ProductName, Product>> {
+  /** `identity` is all that decides the samples of the clip, and `meanSquare` is that of their mix. */
+  async finish(clip: Clip, id: string, identity: unknown, meanSquare: number): Promise<Map<ProductName, Product>> {
     const rest = this.#converter?.flush();
     if (rest) await this.#take(rest);
-    if (this.#levelled.length > 0) await this.#playLevelled(clip);
+    if (this.#levelled.length > 0) await this.#playLevelled(clip, meanSquare);
     const products = new Map<ProductName, Product>();
     for (const [name, maker] of this.#makers) products.set(name, maker.end(this.#output));
     for (let copy = this.#copies[0]; copy; copy = this.#copies[0]) {
@@ -107,18 +108,18 @@ export class Rendition {
     if (this.#makers.size === 0) return;
     const mono = toMono(samples);
     for (const maker of this.#streaming) maker.push(mono);
-    if (this.#levelled.length > 0) this.#level.push(mono);
+    if (this.#converter && this.#levelled.length > 0) this.#level.push(mono);
     if (this.#held && this.#held.length > MAX_HELD_SAMPLES) this.#held = undefined;
     this.#held?.append([mono]);
   }
 
-  async #playLevelled(clip: Clip): Promise<void> {
+  async #playLevelled(clip: Clip, sourceMeanSquare: number): Promise<void> {
     const take = (samples: AudioBlock | undefined): void => {
       if (!samples?.length) return;
       const mono = toMono(samples);
       for (const maker of this.#levelled) maker.push(mono);
     };
-    const { meanSquare } = this.#level.end();
+    const meanSquare = this.#converter ? this.#level.end().meanSquare : sourceMeanSquare;
     for (const maker of this.#levelled) maker.begin(meanSquare);
     if (this.#held) return take(this.#held.samples);
     const converter = this.#plan.conversion && new Converter(this.#plan.conversion);

@@ -85,9 +85,8 @@ export async function scanClip(
     reading ??= meter.end();
     const products = new Map<ProductName, Product>();
     for (const rendition of renditions) {
-      for (const [name, product] of await rendition.finish(used, item.id, [reading.hash, item.repeats])) {
-        products.set(name, product);
-      }
+      const made = await rendition.finish(used, item.id, [reading.hash, item.repeats], reading.meanSquare);
+      for (const [name, product] of made) products.set(name, product);
     }
     return {
       ...reading.measures,
