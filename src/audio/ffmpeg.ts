@@ -11,8 +11,8 @@ import { checkLayout, type Decoder, truncated } from "./decoder.ts";
 import { decodeFloats, deinterleave } from "./planes.ts";
 import { type Spool, spool } from "./spool.ts";
 
-/** Endings that say nothing about the file. ffmpeg catches SIGINT and SIGTERM, and then exits with 255. */
-const STOPPED: readonly unknown[] = ["SIGKILL", "SIGTERM", "SIGINT", 255];
+/** Endings that say nothing about the file. */
+const STOPPED: readonly unknown[] = ["SIGKILL", "SIGTERM", "SIGINT"];
 
 const COPY_BYTES = 1 << 20;
 /** Sun AU is the simplest stream that states its layout: the offset of the samples, the rate and the channels. */
@@ -46,6 +46,7 @@ class FfmpegRun {
   readonly seconds: Promise<number>;
   #held: Buffer = Buffer.alloc(0);
   #fault: string | undefined;
+  #caughtSignal = false;
 
   constructor(path: string, container: Container) {
     const env = { ...process.env, AV_LOG_FORCE_NOCOLOR: "1" };
@@ -63,6 +64,7 @@ class FfmpegRun {
     this.seconds = new Promise((settle) => {
       const log = createInterface({ input: child.stderr }).on("close", () => settle(0));
       log.on("line", (line) => {
+        this.#caughtSignal ||= line.startsWith("[info] Exiting normally, received signal");
         const [, error, warning] = FAULT.exec(line) ?? [];
         // Paths would make the message differ from run to run.
         this.#fault ??= (error ?? warning)?.replace(/^file:.*: /, "");
@@ -92,7 +94,7 @@ class FfmpegRun {
       throw new Rejection("needs-ffmpeg", `the file is ${name}, and ffmpeg is not on the PATH`);
     }
     if (outcome instanceof Error) throw outcome;
-    if (STOPPED.includes(outcome)) {
+    if (STOPPED.includes(outcome) || this.#caughtSignal) {
       throw new DataError(
         "ffmpeg was stopped from outside.",
         "Check the memory limit, and run the same command again.",
