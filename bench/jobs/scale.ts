@@ -66,6 +66,7 @@ function kaldiScripts(source: string): Side {
       execFileSync("cp", ["-r", source, join(OUT, "data")]);
       execFileSync("ln", ["-s", utils, join(OUT, "utils")]);
       writeFileSync(join(OUT, "path.sh"), "");
+      execFileSync("sh", ["-c", "utils/utt2spk_to_spk2utt.pl data/utt2spk >data/spk2utt"], { cwd: OUT });
     },
     processes: [shell(`cd '${OUT}' && utils/fix_data_dir.sh data && utils/validate_data_dir.sh --no-feats data`)],
   };

@@ -65,6 +65,12 @@ export class Catalogue {
     return (await this.#connection.run(sql)).rowsChanged;
   }
 
+  /** Nothing else may be running. */
+  async runOnOneThread(sql: string): Promise<void> {
+    const { threads } = await this.one<{ threads: number }>("SELECT current_setting('threads') AS threads");
+    await this.run(`SET threads = 1; ${sql}; SET threads = ${threads}`);
+  }
+
   /** For small results. */
   async all<Row>(sql: string): Promise<Row[]> {
     const reader = await this.#connection.runAndReadAll(sql);

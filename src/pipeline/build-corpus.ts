@@ -120,7 +120,7 @@ export async function buildCorpus(run: Run, earlier: EarlierOutput | undefined):
   const extras = await findExtraColumns(catalogue);
   await selectAndDecode(run, extras, labels);
   run.onProgress({ stage: "Making splits", unit: "steps", done: 0 });
-  await findDuplicates(catalogue);
+  await findDuplicates(catalogue, !settings.headersOnly);
   const splitUnit = await assignSplits(run, earlier);
   await settleDuplicates(catalogue);
   if (settings.speed) {

@@ -55,14 +55,14 @@ export async function prepareInto(run: Run): Promise<PrepareResult> {
   const staging = await Staging.open(run, out);
   const built = await buildCorpus(run, earlier);
   await restoreCopies(run, out);
-  await createCatalogueView(run, built.extras);
+  const order = await createCatalogueView(run, built.extras);
   await refuseBadResult(run, staging, built, earlier);
   const targets = await exportTargets(run, staging);
   run.executor.settle?.();
   run.onProgress({ stage: "Writing the catalogue", unit: "steps", done: 0 });
   const summary = await summarise(run, built, targets);
   await writeRejections(catalogue, staging.stage(REJECTED_FILE));
-  await writeCatalogues(catalogue, staging);
+  await writeCatalogues(catalogue, staging, order);
   writeFileSync(staging.stage(SUMMARY_FILE), `${JSON.stringify(summary, null, 2)}\n`);
   const notice = await publish(run, staging);
   await pruneScans(run, out);

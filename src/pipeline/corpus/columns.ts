@@ -1,5 +1,5 @@
 import type { Catalogue } from "../../corpus/catalogue.ts";
-import { type Columns, identifier, literal } from "../../corpus/sql.ts";
+import { type Columns, columnDefinitions, identifier, literal } from "../../corpus/sql.ts";
 import { TEXT_MEASURE_COLUMNS } from "../../quality/assess.ts";
 import { MEASURE_COLUMNS } from "../../quality/measures.ts";
 import { LABEL_COLUMNS, LABEL_DETAILS } from "../labels/columns.ts";
@@ -40,7 +40,7 @@ export const BASE_COLUMNS = {
   speaker: "u.speaker",
   text: "u.text",
   raw_text: "if(decided.seq IS NULL, u.raw_text, decided.source_text)",
-  audio: "u.audio",
+  audio: "u.audio::VARCHAR",
   sample_rate: "u.sample_rate",
   start_sample: "u.start_sample",
   num_samples: "u.num_samples",
@@ -54,11 +54,11 @@ export const BASE_COLUMNS = {
   whole: "u.start_sample = 0 AND u.num_samples = u.recording_samples",
   access: "u.access",
   speed: "u.speed",
-  source_audio: "u.audio",
+  source_audio: "u.audio::VARCHAR",
   source_rate: "u.sample_rate",
   source_start: "u.start_seconds",
   source_end: "u.end_seconds",
-  source_file: "u.file",
+  source_file: "u.file::VARCHAR",
   source_line: "u.line",
 } as const;
 
@@ -67,7 +67,7 @@ export const OWN_COLUMNS: readonly string[] = [BASE_COLUMNS, ...ANNOTATIONS.map(
   Object.keys,
 );
 
-const RESERVED = new Set([...OWN_COLUMNS, "seq", "code", "message", "findings"]);
+const RESERVED = new Set([...OWN_COLUMNS, "seq", "code", "message", "remarks", "findings"]);
 
 /** One of the source's own columns. */
 export interface ExtraColumn {
@@ -75,10 +75,12 @@ export interface ExtraColumn {
   readonly value: string;
 }
 
+function columnsOf({ columns, hidden }: Annotation): Columns {
+  return { seq: "BIGINT", ...hidden, ...columns };
+}
+
 export async function createAnnotationTables(catalogue: Catalogue): Promise<void> {
-  for (const { table, columns, hidden } of ANNOTATIONS) {
-    await catalogue.createTable(table, { seq: "BIGINT", ...hidden, ...columns });
-  }
+  for (const annotation of ANNOTATIONS) await catalogue.createTable(annotation.table, columnsOf(annotation));
 }
 
 /** SQL ignores the case of names, so a column that would clash with another gets a prefix. */
@@ -95,16 +97,32 @@ export async function findExtraColumns(catalogue: Catalogue): Promise<ExtraColum
   });
 }
 
-/** The select list and the joins that turn the rows `u` of `utterances` into those of the catalogue. */
+/** The annotation tables that this run has left empty. */
+export async function emptyAnnotations(catalogue: Catalogue): Promise<string[]> {
+  const tests = ANNOTATIONS.map(({ table }) => `if(EXISTS (FROM ${table}), NULL, '${table}')`);
+  return (await catalogue.one<{ names: string[] }>(`SELECT list_distinct([${tests}]::VARCHAR[]) AS names`)).names;
+}
+
+/**
+ * The select list and the source that turn the rows `u` of `utterances` into those of the catalogue. An `empty` table
+ * is a null column of its name, not a join. `ordered` says that no join is left to disturb the order of the rows.
+ */
 export function catalogueRows(
   extras: readonly ExtraColumn[],
   replaced: Partial<Record<keyof typeof BASE_COLUMNS, string>> = {},
-): { columns: string; joins: string } {
+  empty: readonly string[] = [],
+): { columns: string; from: string; ordered: boolean } {
   const columns = [
     ...Object.entries({ ...BASE_COLUMNS, ...replaced }).map(([name, value]) => `${value} AS ${name}`),
     ...ANNOTATIONS.flatMap(({ table, columns }) => Object.keys(columns).map((name) => `${table}.${name}`)),
     ...extras.map(({ name, value }) => `${value} AS ${identifier(name)}`),
   ];
-  const joins = ANNOTATIONS.map(({ table }) => `LEFT JOIN ${table} ON ${table}.seq = u.origin`);
-  return { columns: columns.join(", "), joins: joins.join(" ") };
+  const nulls = ANNOTATIONS.filter(({ table }) => empty.includes(table)).map(
+    (annotation) => `NULL::STRUCT(${columnDefinitions(columnsOf(annotation))}) AS ${annotation.table}`,
+  );
+  const joins = ANNOTATIONS.filter(({ table }) => !empty.includes(table)).map(
+    ({ table }) => `LEFT JOIN ${table} ON ${table}.seq = u.origin`,
+  );
+  const from = `(SELECT ${["*", ...nulls]} FROM utterances) u ${joins.join(" ")}`;
+  return { columns: columns.join(", "), from, ordered: joins.length === 0 };
 }

@@ -1,6 +1,6 @@
 import { literal } from "../../corpus/sql.ts";
 import { childPath } from "../../storage/paths.ts";
-import { BASE_COLUMNS, catalogueRows, type ExtraColumn } from "../corpus/columns.ts";
+import { BASE_COLUMNS, catalogueRows, type ExtraColumn, emptyAnnotations } from "../corpus/columns.ts";
 import type { Run } from "../run.ts";
 import { deliveryFor, isCopied } from "../scan/delivery.ts";
 import { audioColumns, countCopies } from "./target-view.ts";
@@ -30,11 +30,15 @@ async function copiedColumns(run: Run): Promise<Replaced> {
   );
 }
 
-/** Makes the view `corpus`: every row that was read, with `seq`, `code`, `message` and the columns of the catalogue. */
-export async function createCatalogueView(run: Run, extras: readonly ExtraColumn[]): Promise<void> {
+/**
+ * Makes the view `corpus`: every row that was read, with `seq`, `code`, `message`, `remarks` and the columns of the
+ * catalogue. Returns the clause, if it needs one, that reads it in the order of its ids.
+ */
+export async function createCatalogueView(run: Run, extras: readonly ExtraColumn[]): Promise<string> {
   const replaced = await copiedColumns(run);
-  const { columns, joins } = catalogueRows(extras, replaced);
+  const { columns, from, ordered } = catalogueRows(extras, replaced, await emptyAnnotations(run.catalogue));
   const scan = replaced.audio ? "LEFT JOIN scans scan ON scan.seq = u.seq" : "";
   await run.catalogue.run(`CREATE OR REPLACE VIEW corpus AS
-    SELECT u.seq, u.code, u.message, ${columns} FROM utterances u ${joins} ${scan}`);
+    SELECT u.seq, u.code, u.message, u.remarks, ${columns} FROM ${from} ${scan}`);
+  return ordered && !scan ? "" : "ORDER BY id, seq";
 }

@@ -13,20 +13,23 @@ export async function writeRejections(catalogue: Catalogue, path: string): Promi
   );
 }
 
-function writeParquet(catalogue: Catalogue, path: string, query: string): Promise<number> {
-  return catalogue.run(`COPY (${query}) TO ${literal(path)}
+/** Threads would have to buffer their rows to keep them in order, which costs more than they gain. */
+function writeParquet(catalogue: Catalogue, path: string, query: string): Promise<void> {
+  return catalogue.runOnOneThread(`COPY (${query}) TO ${literal(path)}
     (FORMAT parquet, USE_TMP_FILE false, KV_METADATA {speechprep_format: '${FORMAT_VERSION}'})`);
 }
 
 /** Writes the kept and the rejected rows of the view `corpus`. */
-export async function writeCatalogues(catalogue: Catalogue, staging: Staging): Promise<void> {
-  const remarks = "(SELECT seq, list_sort(list(code)) AS findings FROM findings GROUP BY seq)";
+export async function writeCatalogues(catalogue: Catalogue, staging: Staging, order: string): Promise<void> {
+  // As a join, this would make every corpus need sorting.
+  await catalogue.run(`UPDATE utterances u SET remarks = f.codes
+    FROM (SELECT seq, array_to_string(list_sort(list(code)), ' ') AS codes FROM findings GROUP BY seq) f WHERE u.seq = f.seq`);
   await writeParquet(
     catalogue,
     staging.stage(CORPUS_FILE),
-    `SELECT * EXCLUDE (seq, code, message) REPLACE (coalesce(findings, []) AS findings)
-    FROM corpus LEFT JOIN ${remarks} USING (seq) WHERE code IS NULL ORDER BY seq`,
+    `SELECT * EXCLUDE (seq, code, message, remarks), coalesce(string_split(remarks, ' '), []) AS findings
+    FROM corpus WHERE code IS NULL ${order}`,
   );
-  const rejected = "SELECT * EXCLUDE (seq) FROM corpus WHERE code IS NOT NULL ORDER BY seq";
+  const rejected = `SELECT * EXCLUDE (seq, remarks) FROM corpus WHERE code IS NOT NULL ${order}`;
   await writeParquet(catalogue, staging.stage(REJECTED_CATALOGUE_FILE), rejected);
 }

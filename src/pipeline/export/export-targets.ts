@@ -59,5 +59,6 @@ export async function exportTargets(run: Run, staging: Staging | undefined): Pro
         : await assessTarget(needs.name, { catalogue, settings, ...(await createTargetViews(run, delivery)) }),
     );
   }
+  await catalogue.run("DROP TABLE IF EXISTS export_rows");
   return reports;
 }

@@ -40,10 +40,15 @@ interface Copies {
   readonly example: string | null;
 }
 
-export function countCopies({ catalogue }: Run, delivery: Delivery, table: string): Promise<Copies> {
+function surveyCopies({ catalogue }: Run, delivery: Delivery, table: string): Promise<Copies> {
   return catalogue.one<Copies>(`
     SELECT count(reason) AS count, count(reason) = count(*) AS "all", arg_min(reason || ', as for ' || audio, seq) AS example
     FROM (SELECT seq, audio, ${delivery.reason} AS reason FROM ${table} u WHERE code IS NULL)`);
+}
+
+/** A run that only reads headers has been stopped by now if it needs any. */
+export async function countCopies(run: Run, delivery: Delivery, table: string): Promise<Copies> {
+  return run.settings.headersOnly ? { count: 0, all: false, example: null } : surveyCopies(run, delivery, table);
 }
 
 /** Stops, before the decoding, a run that needs copies and could not make or name them. */
@@ -54,7 +59,7 @@ export async function checkCopiesArePossible(run: Run, needs: TargetNeeds, table
     `SELECT regexp_matches(${literal(`${workspace.address ?? ""}/audio/a.wav`)}, ${literal(unusablePath)}::VARCHAR) AS unusable`,
   );
   if (!settings.headersOnly && !(unusable && !settings.relative)) return;
-  const { count, example } = await countCopies(run, deliveryFor(needs, settings), table);
+  const { count, example } = await surveyCopies(run, deliveryFor(needs, settings), table);
   if (count === 0) return;
   const need = `${needs.name} needs converted copies of ${counted(count, table === "noise" ? "noise clip" : "utterance")}`;
   if (settings.headersOnly) throw new UsageError(`${need}: ${example}.`, "Leave out --headers-only.");

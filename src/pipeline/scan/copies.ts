@@ -21,7 +21,8 @@ async function listCopies(run: Run): Promise<void> {
     const delivery = deliveryFor(needs, run.settings);
     return audioTables(run).map(
       (table) => `SELECT u.seq, scan.unit, ${product(delivery, delivery.copy)} AS copy
-        FROM ${table} u JOIN scans scan USING (seq) WHERE u.code IS NULL AND ${isCopied(delivery)}`,
+        FROM ${table} u JOIN scans scan USING (seq)
+        WHERE ${!run.settings.headersOnly} AND u.code IS NULL AND ${isCopied(delivery)}`,
     );
   });
   await run.catalogue.run(`CREATE OR REPLACE TABLE copies AS

@@ -1,16 +1,19 @@
 import type { Catalogue } from "../../corpus/catalogue.ts";
 
 /** Makes `duplicates` (`seq`, `twins`): the kept utterances whose audio is another's too, under the first one's `seq`. */
-export async function findDuplicates(catalogue: Catalogue): Promise<void> {
+export async function findDuplicates(catalogue: Catalogue, decoded: boolean): Promise<void> {
   // Where nothing was decoded, only rows that name the very same samples can be told to be alike.
-  await catalogue.run(`
-    CREATE TABLE identities AS
-      SELECT u.seq, coalesce(('0x' || s.audio_hash)::UBIGINT,
-        hash(concat_ws('/', rec, start_sample, num_samples, channel))) AS identity
-      FROM utterances u LEFT JOIN scans s USING (seq) WHERE u.code IS NULL AND s.silent IS NOT TRUE;
-    CREATE TABLE duplicates AS SELECT seq, twins FROM identities
-      JOIN (SELECT identity, min(seq) AS twins FROM identities GROUP BY identity HAVING count(*) > 1) USING (identity);
-    DROP TABLE identities`);
+  const [identity, rows] = decoded
+    ? [
+        "audio_hash",
+        "(SELECT seq, audio_hash FROM utterances u JOIN scans USING (seq) WHERE u.code IS NULL AND NOT silent)",
+      ]
+    : [
+        "rec, start_sample, num_samples, side",
+        "(SELECT *, coalesce(channel, -1) AS side FROM utterances WHERE code IS NULL)",
+      ];
+  await catalogue.run(`CREATE TABLE duplicates AS SELECT seq, twins FROM ${rows}
+    JOIN (SELECT ${identity}, min(seq) AS twins FROM ${rows} GROUP BY ALL HAVING count(*) > 1) USING (${identity})`);
 }
 
 /** Rejects the training copies of held-out audio, and remarks on the other copies. */

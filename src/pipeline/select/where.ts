@@ -54,8 +54,8 @@ export async function prepareCondition(run: Run, where: string, extras: readonly
   const { catalogue, settings } = run;
   const named = await columnsIn(catalogue, where);
   const failing = (typed: readonly ExtraColumn[]): string => {
-    const { columns, joins } = catalogueRows(typed);
-    return `SELECT seq FROM (SELECT u.seq, ${columns} FROM utterances u ${joins} WHERE u.code IS NULL)
+    const { columns, from } = catalogueRows(typed);
+    return `SELECT seq FROM (SELECT u.seq, ${columns} FROM ${from} WHERE u.code IS NULL)
       WHERE (${where}\n) IS NOT TRUE`;
   };
   const refusal = (error: Error): never => {

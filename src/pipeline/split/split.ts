@@ -119,7 +119,7 @@ export async function assignSplits(run: Run, earlier: EarlierOutput | undefined)
 /** Adds `pooled` to `splits`: whether a split counts towards vocabularies and statistics. */
 export async function markPooledSplits({ catalogue, notes }: Run): Promise<void> {
   await catalogue.run(`
-    DELETE FROM splits WHERE split NOT IN (SELECT coalesce(split, 'train') FROM utterances WHERE code IS NULL)`);
+    DELETE FROM splits WHERE split NOT IN (SELECT DISTINCT coalesce(split, 'train') FROM utterances WHERE code IS NULL)`);
   const { training, all } = await catalogue.one<{ training: number; all: number }>(
     `SELECT count(*) FILTER (role = 'train') AS training, count(*) AS "all" FROM splits`,
   );
