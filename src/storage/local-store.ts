@@ -1,4 +1,4 @@
-import { closeSync, type Dirent, fstatSync, openSync, readdirSync, readSync, statSync } from "node:fs";
+import { closeSync, constants, type Dirent, fstatSync, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { systemCode } from "../base/errors.ts";
 import type { ByteSource, EntryKind, Store } from "./store.ts";
@@ -20,7 +20,8 @@ function kindOfEntry(folder: string, entry: Dirent): EntryKind {
 }
 
 function open(path: string): ByteSource {
-  const descriptor = openSync(path, "r");
+  // Opening a named pipe would otherwise wait for a writer. It has no size, so it reads as empty.
+  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   const { size, mtimeMs, ctimeMs } = fstatSync(descriptor);
   return {
     size,

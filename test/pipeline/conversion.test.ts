@@ -121,3 +121,10 @@ test("an id cannot steer the path of its copy", async () => {
   const { rows, out } = await prepared(folder, { audio: "wav" });
   assert.match(rows[0].audio.slice(out.length), /^.audio.[0-9a-f]{2}._x-[0-9a-f]{16}\.wav$/);
 });
+
+test("with --rate keep and mixed rates, the statistics are those of the rate that the trainer resamples to", async () => {
+  const folder = kaldiFolder([{ id: "wide" }, { id: "narrow", bytes: voiceWav(1, { rate: 8000 }) }]);
+  const statistics = async (rate?: string) =>
+    readJson(join((await prepared(folder, { to: ["wenet"], split: "none", rate })).out, "wenet/global_cmvn"));
+  assert.deepEqual(await statistics("keep"), await statistics());
+});
