@@ -1,2 +1,3 @@
+export { keepCandidates } from "./candidates";
 export * from "./moments";
 export * from "./viterbi";

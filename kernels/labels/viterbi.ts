@@ -1,6 +1,5 @@
-// The layout of emissions is described in src/labels/emissions.ts.
-const CANDIDATES = 8;
-const COST_MASK = 255;
+import { CANDIDATES, COST_MASK } from "./candidates";
+
 const UNREACHABLE = 1 << 29;
 
 // Before each token there is a blank state and a gap state. A gap takes speech and tokens that have no counterpart.

@@ -1,3 +1,6 @@
+import { kernels } from "../kernels/instance.ts";
+import { Scratch } from "../kernels/memory.ts";
+
 /**
  * What a CTC model heard, small enough to cache for any vocabulary: for each frame, its likeliest tokens, best first.
  * Each is the token's id times 256, plus its cost: how far its log probability lies below the best one's.
@@ -9,7 +12,11 @@ export const COST_PER_NAT = 16;
 /** A model's confidence beyond this says nothing more. Tokens that are not listed cost the same. */
 export const MAX_COST = 12 * COST_PER_NAT;
 
-const NO_CANDIDATE = (-2 << 8) | MAX_COST;
+interface CandidateKernels {
+  keepCandidates(logits: number, frames: number, size: number, costPerNat: number, maxCost: number, out: number): void;
+}
+
+const scratch = { logits: new Scratch(Float32Array), emissions: new Scratch(Int32Array) };
 
 export function frameCount(emissions: Emissions): number {
   return emissions.length / CANDIDATES;
@@ -21,21 +28,12 @@ export function sliceFrames(emissions: Emissions, from: number, to: number): Emi
 
 export function toEmissions(logits: Float32Array, vocabularySize: number): Emissions {
   const frames = logits.length / vocabularySize;
-  const emissions = new Int32Array(frames * CANDIDATES).fill(NO_CANDIDATE);
-  for (let frame = 0; frame < frames; frame++) {
-    const scores = logits.subarray(frame * vocabularySize, (frame + 1) * vocabularySize);
-    let best = Number.NEGATIVE_INFINITY;
-    for (const score of scores) if (score > best) best = score;
-    const likely: number[] = [];
-    for (let id = 0; id < vocabularySize; id++) {
-      if ((best - (scores[id] as number)) * COST_PER_NAT < MAX_COST) likely.push(id);
-    }
-    likely.sort((left, right) => (scores[right] as number) - (scores[left] as number));
-    for (const [rank, id] of likely.slice(0, CANDIDATES).entries()) {
-      emissions[frame * CANDIDATES + rank] = (id << 8) | Math.round((best - (scores[id] as number)) * COST_PER_NAT);
-    }
-  }
-  return emissions;
+  const input = scratch.logits.take(logits.length);
+  const output = scratch.emissions.take(frames * CANDIDATES);
+  input.set(logits);
+  const { keepCandidates } = kernels<CandidateKernels>();
+  keepCandidates(input.byteOffset, frames, vocabularySize, COST_PER_NAT, MAX_COST, output.byteOffset);
+  return output.slice();
 }
 
 /** The best path's tokens, with the frame at which each starts. */
