@@ -103,7 +103,16 @@ async function searchFolder(
   }
   const parts = await search(top, []);
   const listings = parts.filter(({ source, format }) => !format.isLastResort?.(source));
-  return listings.length > 0 ? listings : parts;
+  return listings.length > 0 ? withoutSideLists(listings) : parts;
+}
+
+/** Beside a listing that names its audio, `ID WORDS` lines are something else, such as phones or a recogniser's output. */
+function withoutSideLists(parts: readonly Part[]): Part[] {
+  const placeOf = ({ source, split }: Part): string => `${parentPath(source.path)}\0${split}`;
+  const listed = new Set(
+    parts.filter(({ source, format }) => !source.isFolder && format.name !== "id-list").map(placeOf),
+  );
+  return parts.filter((part) => part.format.name !== "id-list" || !listed.has(placeOf(part)));
 }
 
 function notUnderstood(source: Source, settings: SourceSettings): DataError {

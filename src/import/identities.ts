@@ -1,5 +1,5 @@
 import type { Catalogue } from "../corpus/catalogue.ts";
-import { literal } from "../corpus/sql.ts";
+import { literal, literalList } from "../corpus/sql.ts";
 
 const FOLDERS_IN_ID = 4;
 const SPAN = "audio, access, start_seconds, end_seconds, channel";
@@ -44,10 +44,11 @@ async function prefixFolders(catalogue: Catalogue): Promise<void> {
   }
 }
 
-/** Rejects what is listed twice, and renames what only shares an id. */
-export async function makeIdsUnique(catalogue: Catalogue): Promise<void> {
+/** Rejects what is listed twice, and renames what only shares an id. `sources` numbers the source of each part. */
+export async function makeIdsUnique(catalogue: Catalogue, sources: readonly number[]): Promise<void> {
   if (await findClashes(catalogue)) {
     await rejectRepeats(catalogue, "part, id, if(derived, span, 0)");
+    await rejectRepeats(catalogue, `${literalList(sources)}[part + 1], id, split, span`);
     await rejectRepeats(catalogue, "id, split, content");
     await catalogue.run("CREATE OR REPLACE TABLE first_ids AS SELECT seq, id FROM clashing");
     await prefixFolders(catalogue);

@@ -129,7 +129,11 @@ async function settle(reading: Reading, parts: readonly NumberedPart[]): Promise
     const numbers = group.map(({ number }) => number);
     if (group[0]?.renames) await restoreNames(catalogue, group[0].renames, numbers);
   }
-  await makeIdsUnique(catalogue);
+  const tops = [...new Set(parts.map(({ top }) => top))];
+  await makeIdsUnique(
+    catalogue,
+    parts.map(({ top }) => tops.indexOf(top)),
+  );
   await makeRecordingsUnique(catalogue);
   await separateCorpora(catalogue, parts);
   const dropColumns = Object.keys(WORKING_COLUMNS).map((name) => `ALTER TABLE imported DROP COLUMN ${name};`);

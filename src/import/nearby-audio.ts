@@ -1,4 +1,5 @@
 // For listings that name their audio by id, without a folder or an extension.
+import type { SourceSettings } from "../options/source-options.ts";
 import { childPath, parentPath, resolvePath } from "../storage/paths.ts";
 import { audioStem, baseName, isAudioName } from "./file-names.ts";
 import type { Reading } from "./reading.ts";
@@ -15,14 +16,22 @@ export function audioHome(listing: string, audioRoot: string | undefined): strin
   return TRANSCRIPT_FOLDER.test(baseName(beside)) ? parentPath(beside) : beside;
 }
 
-export async function holdsAnyOf(home: string, keys: readonly string[]): Promise<boolean> {
-  const stems = new Set(keys.map(audioStem));
+/** Each file of a folder asks about the same audio, so a run remembers its last answer. */
+const lastSampled = new WeakMap<SourceSettings, { readonly home: string; readonly stems: Set<string> }>();
+
+/** The names, without extensions, of the audio in the first folders near a listing. */
+export async function nearbyStems(listing: string, settings: SourceSettings): Promise<ReadonlySet<string>> {
+  const home = audioHome(listing, settings.audioRoot);
+  const last = lastSampled.get(settings);
+  if (last?.home === home) return last.stems;
+  const stems = new Set<string>();
   let folders = 0;
   for await (const { files } of walk(home, [])) {
-    if (files.some((name) => isAudioName(name) && stems.has(audioStem(name)))) return true;
+    for (const name of files) if (isAudioName(name)) stems.add(audioStem(name));
     if (++folders > MAX_SAMPLED_FOLDERS) break;
   }
-  return false;
+  lastSampled.set(settings, { home, stems });
+  return stems;
 }
 
 /** Offers each audio file near a listing under its name, and under each longer tail of its path. */

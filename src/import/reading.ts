@@ -50,7 +50,7 @@ export interface ImportControls {
   onProgress?(rows: number): void;
 }
 
-export interface PartBeingRead {
+interface PartBeingRead {
   readonly number: number;
   readonly path: string;
   readonly split?: string;

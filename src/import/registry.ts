@@ -160,7 +160,8 @@ const all: Format[] = [
   manifest("funasr", "a FunASR or SenseVoice JSONL file", "key", "source", "target"),
   manifest("wenet", "a WeNet data.list", "key", "wav", "txt"),
   table("table", "a CSV, TSV, JSON, JSONL or XLSX table with named columns, such as an audiofolder's metadata"),
-  table("list", "a list without a header, such as AUDIO<TAB>TEXT or ID TEXT on each line"),
+  table("list", "an annotation list with AUDIO<TAB>TEXT on each line"),
+  table("id-list", "a list with ID TEXT on each line, above audio files that are named by id"),
   table("audio-table", "a table of audio files without text"),
   {
     name: "recordings",

@@ -271,3 +271,12 @@ test("a table of speakers or lengths beside the listing is left alone", async ()
   });
   assert.deepEqual(pick(rows, "id", "code"), [["a", null]]);
 });
+
+test("a second text for the same audio never doubles the corpus", async () => {
+  const files = { ...audio("a.wav"), "t.csv": "path,text\na.wav,one\n" };
+  assert.deepEqual(pick((await importFiles({ ...files, "phones.txt": "a W AH N\n" })).rows, "raw_text", "code"), [
+    ["one", null],
+  ]);
+  const { rows } = await importFiles({ ...files, "old.csv": "path,text\na.wav,won\n" });
+  assert.deepEqual(pick(rows, "code").flat(), ["duplicate-id", "duplicate-id"]);
+});

@@ -4,12 +4,13 @@ import { DataError, Rejection } from "../../base/errors.ts";
 import { kindOf } from "../../storage/files.ts";
 import { childPath, parentPath } from "../../storage/paths.ts";
 import { isAudioName, withoutExtension } from "../file-names.ts";
-import type { Source, SourceRow } from "../importer.ts";
+import type { Source } from "../importer.ts";
 import type { Reading } from "../reading.ts";
 import { lhotseKind } from "../signs.ts";
 import { openSource } from "../source.ts";
 import { eachRecord, recordBatches } from "../tables/json-records.ts";
 import { cellOf } from "../tables/record-rows.ts";
+import type { DraftRow } from "../tables/table-rows.ts";
 import { tarMembers } from "../tar-members.ts";
 
 /** Lhotse rounds times, so an end this near that of the recording means all of it. */
@@ -27,7 +28,7 @@ interface Supervision {
   readonly recording_id?: string;
   readonly start: number;
   readonly duration: number;
-  readonly channel?: number | readonly number[];
+  channel?: number | readonly number[];
   readonly text?: string;
   readonly speaker?: string;
   readonly gender?: string;
@@ -50,8 +51,8 @@ function effectsOf({ transforms }: Recording): Effect[] {
   });
 }
 
-function locate(recording: Recording, wanted: Supervision["channel"], packed?: AudioLocation): SourceRow {
-  const channels = [wanted ?? recording.sources.flatMap((source) => source.channels)].flat();
+function locate(recording: Recording, wanted: Supervision["channel"], packed?: AudioLocation) {
+  const channels = typeof wanted === "number" ? [wanted] : (wanted ?? recording.sources.flatMap((one) => one.channels));
   const source = recording.sources.find((candidate) => channels.every((one) => candidate.channels.includes(one)));
   if (!source) throw new Rejection("unsupported-row", `no one file holds the channels ${channels.join(", ")}`);
   let location = source.type === "shar" ? packed : undefined;
@@ -60,40 +61,42 @@ function locate(recording: Recording, wanted: Supervision["channel"], packed?: A
   if (!location && source.type === "shar")
     throw new Rejection("text-without-audio", "the shard lacks this cut's audio");
   if (!location) throw new Rejection("unsupported-row", `only Lhotse can read audio of the type "${source.type}"`);
-  const { path, ...access } = location;
-  const effects = [...(access.effects ?? []), ...effectsOf(recording)];
+  const { path, offset, length, command } = location;
+  const effects = (location.effects ?? []).concat(effectsOf(recording));
   const isOneOfMany = channels.length === 1 && source.channels.length > 1;
   return {
-    audio: String(path),
-    access: effects.length > 0 ? { ...access, effects } : access,
+    audio: cellOf(path),
+    access: { offset, length, command, effects: effects.length > 0 ? effects : undefined },
     channel: isOneOfMany ? source.channels.indexOf(channels[0] as number) : undefined,
   };
 }
 
-function rowOf(supervision: Supervision, recording: Recording, offset: number, packed?: AudioLocation): SourceRow {
-  const { id, text, speaker, gender, language, custom } = supervision;
-  const start = offset + supervision.start;
+function rowOf(supervision: Supervision, recording: Recording, cut?: Cut, packed?: AudioLocation): DraftRow {
+  const { text, custom } = supervision;
+  const start = (cut?.start ?? 0) + supervision.start;
   const end = start + supervision.duration;
   const whole = start === 0 && Math.abs(end - recording.duration) < ROUNDING_SECONDS;
-  const optional = (value: unknown): string | undefined => cellOf(value) || undefined;
+  const { audio, access, channel } = locate(recording, supervision.channel ?? cut?.channel, packed);
   return {
-    ...locate(recording, supervision.channel, packed),
-    id: optional(id),
-    recording: optional(recording.id),
+    id: cellOf(supervision.id),
+    audio,
+    access,
+    channel,
+    recording: cellOf(recording.id),
     start: whole ? undefined : start,
     end: whole ? undefined : end,
     text: text === undefined || text === null ? undefined : cellOf(text),
-    speaker: optional(speaker),
-    gender: optional(gender),
-    language: optional(language),
+    speaker: cellOf(supervision.speaker),
+    gender: cellOf(supervision.gender),
+    language: cellOf(supervision.language),
     listedSeconds: Number(recording.duration),
     extra: custom && Object.fromEntries(Object.entries(custom).map(([key, value]) => [key, cellOf(value)])),
   };
 }
 
 /** Adds the row that `make` gives, or the reason why the record gives none. */
-function addRow(reading: Reading, id: unknown, file: string, line: number, make: () => SourceRow): void {
-  let row: SourceRow;
+function addRow(reading: Reading, id: unknown, file: string, line: number, make: () => DraftRow): void {
+  let row: DraftRow;
   try {
     row = make();
   } catch (error) {
@@ -101,7 +104,9 @@ function addRow(reading: Reading, id: unknown, file: string, line: number, make:
     const fault = error instanceof Rejection ? error : new Rejection("malformed-row", "it lacks a field of Lhotse's");
     row = { id: cellOf(id), code: fault.code, message: fault.message };
   }
-  reading.add({ ...row, file, line });
+  row.file = file;
+  row.line = line;
+  reading.add(row);
 }
 
 function each<Item>(source: Source, reading: Reading, use: (item: Item, line: number) => void): Promise<void> {
@@ -130,8 +135,7 @@ async function readCuts(source: Source, reading: Reading): Promise<void> {
     for (const supervision of labelled ? (cut.supervisions ?? []) : [unlabelled]) {
       addRow(reading, supervision?.id, source.path, line, () => {
         if (!cut.recording) throw new Rejection("unsupported-row", `this ${cut.type} has no recording of its own`);
-        const channel = supervision.channel ?? cut.channel;
-        const row = rowOf({ ...supervision, channel }, cut.recording, cut.start, packed.get(cut.id));
+        const row = rowOf(supervision, cut.recording, cut, packed.get(cut.id));
         return labelled ? row : { ...row, rough: "recording" };
       });
     }
@@ -155,7 +159,8 @@ async function readSupervisions(source: Source, reading: Reading): Promise<void>
       const found = recordings.get(supervision.recording_id);
       if (!found) throw new Rejection("text-without-audio", `there is no recording "${supervision.recording_id}"`);
       found.used = true;
-      return rowOf({ channel: 0, ...supervision }, found.recording, 0);
+      supervision.channel ??= 0;
+      return rowOf(supervision, found.recording);
     }),
   );
   const unused = { code: "audio-without-text", message: "no supervision uses this recording" } as const;
@@ -164,8 +169,8 @@ async function readSupervisions(source: Source, reading: Reading): Promise<void>
   }
 }
 
-function wholeRecording(recording: Recording): SourceRow {
-  return { ...rowOf({ id: recording.id, start: 0, duration: recording.duration }, recording, 0), rough: "recording" };
+function wholeRecording(recording: Recording): DraftRow {
+  return { ...rowOf({ id: recording.id, start: 0, duration: recording.duration }, recording), rough: "recording" };
 }
 
 export function read(source: Source, reading: Reading): Promise<void> {

@@ -13,7 +13,7 @@ import { rowMaker } from "../tables/table-rows.ts";
 const SAMPLED_ROWS = 50;
 const DAMAGED = /magic bytes|too small to be a Parquet|TProtocolException|Footer length|corrupt|don't know what type/i;
 
-export interface ParquetColumn {
+interface ParquetColumn {
   readonly column_name: string;
   readonly column_type: string;
 }

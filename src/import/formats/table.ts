@@ -70,9 +70,6 @@ function findLayout(source: Source, given: GivenColumns): Layout {
 export async function kindOf(source: Source, settings: SourceSettings): Promise<Listing | undefined> {
   const { shape } = findLayout(source, settings.columns);
   if (!shape.header && shape.sample.length * 2 < headLines(source).length - 2) return undefined;
-  // A transcript such as `7.txt` may start with a word that is also the name of a recording.
-  const mayBeTranscript = !shape.header && shape.plan.roles.audio === undefined;
-  if (mayBeTranscript && /\d\.txt$/i.test(source.name) && shape.sample.length < 3) return undefined;
   return listingKind(source, shape, settings);
 }
 

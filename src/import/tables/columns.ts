@@ -7,7 +7,7 @@ import { columnsNamedFor, plainName } from "./column-names.ts";
 
 export type Cells = readonly string[];
 export type GivenColumns = SourceSettings["columns"];
-export type Roles = Partial<Record<ColumnRole, number>>;
+type Roles = Partial<Record<ColumnRole, number>>;
 
 /** What each column of a listing holds. */
 export interface ColumnPlan {
@@ -66,7 +66,7 @@ export function namesAudio({ roles }: ColumnPlan): boolean {
   return (roles.audio ?? roles.recording ?? roles.id) !== undefined;
 }
 
-export function isNumeric(value: string): boolean {
+function isNumeric(value: string): boolean {
   return /^[-+]?[\d.,:]+$/.test(value);
 }
 

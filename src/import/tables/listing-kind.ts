@@ -1,11 +1,12 @@
 import type { SourceSettings } from "../../options/source-options.ts";
+import { audioStem, withoutExtension } from "../file-names.ts";
 import type { Source } from "../importer.ts";
-import { audioHome, holdsAnyOf } from "../nearby-audio.ts";
+import { nearbyStems } from "../nearby-audio.ts";
 import { holdsAudioNames, valuesOf } from "./columns.ts";
 import type { TableShape } from "./table-shape.ts";
 
-/** `table` has a header and `list` has none. `audio-table` names audio, but no column is plainly its text. */
-export type Listing = "table" | "list" | "audio-table";
+/** `table` has a header and the lists have none. `audio-table` names audio, but no column is plainly its text. */
+export type Listing = "table" | "list" | "id-list" | "audio-table";
 
 /** Undefined for a table of anything but utterances, such as one of speakers. */
 export async function listingKind(
@@ -19,5 +20,10 @@ export async function listingKind(
   if (roles.audio !== undefined && ((header && hasText) || holdsAudioNames(sample, roles.audio))) return kind;
   const keys = valuesOf(sample, roles.audio ?? roles.recording ?? roles.id);
   if (keys.length === 0 || !hasText) return undefined;
-  return (await holdsAnyOf(audioHome(source.path, settings.audioRoot), keys)) ? kind : undefined;
+  const stems = await nearbyStems(source.path, settings);
+  if (!keys.some((key) => stems.has(audioStem(key)))) return undefined;
+  if (header) return kind;
+  // A recording's own transcript may start with a word that is also the name of a recording.
+  const isTranscript = stems.has(withoutExtension(source.name)) || (/\d\.txt$/i.test(source.name) && keys.length === 1);
+  return isTranscript ? undefined : "id-list";
 }
