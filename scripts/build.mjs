@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { build } from "esbuild";
+import { buildPages } from "./build-pages.mjs";
 
 const KERNELS = "dist/kernels.wasm";
 
@@ -23,6 +24,7 @@ async function buildKernels() {
 }
 
 if (!kernelsAreCurrent()) await buildKernels();
+await buildPages();
 rmSync("dist/chunks", { recursive: true, force: true });
 await build({
   entryPoints: { index: "src/index.ts", cli: "src/cli/main.ts", worker: "src/pipeline/worker.ts" },

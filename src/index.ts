@@ -23,3 +23,7 @@ export { dataPrep } from "./recipes/data-prep.ts";
 export { prepareData } from "./recipes/prepare-data.ts";
 export type { RecipeResult } from "./recipes/recipe-run.ts";
 export type { FindingSummary, SplitSummary, Summary } from "./report/summary.ts";
+export { type Changes, type Difference, type DiffOptions, diff } from "./review/diff.ts";
+export { type ReviewOptions, type ReviewServer, review } from "./review/server.ts";
+export { type ExportOptions, type ExportResult, exportDecisions } from "./review/sheet-export.ts";
+export { type ImportOptions, type ImportResult, importDecisions } from "./review/sheet-import.ts";

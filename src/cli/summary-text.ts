@@ -14,7 +14,7 @@ export function shownPath(path: string): string {
   return printable(near.startsWith("..") || isAbsolute(near) ? path : near || ".");
 }
 
-function exampleLine({ id, file, line, message }: Example): string {
+export function exampleLine({ id, file, line, message }: Example): string {
   const place = file === null ? [] : [shownPath(file) + (line === null ? "" : `:${line}`)];
   const withShortPaths = ` ${message ?? ""}`.replaceAll(` ${process.cwd()}${sep}`, " ").trim();
   return `  ${[...place, ...[id, withShortPaths].filter(Boolean).map(printable)].join(": ")}`;

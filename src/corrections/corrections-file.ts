@@ -35,7 +35,7 @@ const correctionSchema = z.strictObject({
       start: z.number().nullish(),
       end: z.number().nullish(),
     })
-    .optional(),
+    .nullish(),
 });
 
 /** One line of the file: all that is decided about one utterance. A later line replaces it. */

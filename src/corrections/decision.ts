@@ -5,12 +5,6 @@ import { qualityCodes } from "../codes/quality.ts";
 
 export type Verdict = "accept" | "reject";
 
-/** What a reviewer says of an utterance. With neither part, there is no decision. */
-export interface Decision {
-  readonly text?: string | undefined;
-  readonly verdict?: Verdict | undefined;
-}
-
 /** The rejections that are lifted by accepting an utterance that has one. */
 export const WAIVABLE_CODES: readonly Code[] = ["too-short", "too-long", "filtered-out", "high-cer", "silent-audio"];
 

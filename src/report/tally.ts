@@ -8,7 +8,7 @@ const EXAMPLES = 3;
 const WORST_FIRST: readonly Severity[] = ["fault", "warning", "filter", "note"];
 
 /** Whole microseconds add up exactly, in any order. */
-function secondsOf(filter = "true"): string {
+export function secondsOf(filter = "true"): string {
   return `coalesce(sum(round(1e6 * duration)::BIGINT) FILTER (${filter}), 0) / 1e6`;
 }
 

@@ -26,7 +26,7 @@ interface Sheet {
 /** Recognising a workbook means reading it, which is too slow to do twice. */
 const opened = new WeakMap<Source, Sheet[]>();
 
-function cellText(value: unknown): string {
+export function cellText(value: unknown): string {
   if (!(value instanceof Date)) return String(value ?? "");
   // A time such as 0:01:02.5 is stored as part of the calendar's first day.
   const sinceEpoch = value.getTime() - EXCEL_EPOCH;
@@ -38,7 +38,7 @@ function numberText(stored: string): string {
   return /^\d+$/.test(stored) ? stored : String(Number(stored));
 }
 
-async function parseWorkbook(path: string) {
+export async function parseWorkbook(path: string) {
   const bytes = await readBytes(path, MAX_UNPACKED_BYTES);
   let unpacked = 0;
   try {

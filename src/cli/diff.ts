@@ -1,0 +1,63 @@
+import { counted, formatCount, formatDuration } from "../base/wording.ts";
+import { type DifferencePart, wordDifference } from "../labels/word-difference.ts";
+import { flagName } from "../options/settings.ts";
+import { type ChangeKind, type Changes, type Difference, diff } from "../review/diff.ts";
+import { printable, type Style, styled } from "./style.ts";
+
+const HEADINGS: Readonly<Record<ChangeKind, readonly [string, Style]>> = {
+  added: ["added", "green"],
+  removed: ["removed", "red"],
+  relabelled: ["relabelled", "yellow"],
+  moved: ["moved to another split", "cyan"],
+  otherSpeaker: ["given another speaker", "cyan"],
+  otherAudio: ["given other audio", "yellow"],
+};
+
+/** In the notation of `git diff --word-diff`. */
+function marked({ kind, text }: DifferencePart): string {
+  if (kind === "same") return printable(text).replace(/(?<=\w)$/, " ");
+  const words = printable(text.trimEnd());
+  return `${kind === "label" ? styled("red", `[-${words}-]`) : styled("green", `{+${words}+}`)} `;
+}
+
+function describeChange(kind: ChangeKind, change: Changes["utterances"][number]): string {
+  if (kind === "added") return printable(`to ${change.new}${change.old ? `; it was rejected as ${change.old}` : ""}`);
+  if (kind === "removed") {
+    return printable(
+      `from ${change.old}; ${change.new ? `now rejected as ${change.new}` : "no longer in the sources"}`,
+    );
+  }
+  if (kind === "otherAudio" && change.old === change.new) return `other samples, still ${change.new}`;
+  const parts = kind === "relabelled" ? wordDifference(change.old ?? "", change.new ?? "") : [];
+  if (parts.some((part) => part.kind !== "same")) return parts.map(marked).join("").trimEnd();
+  return printable(`${change.old ?? "none"} → ${change.new ?? "none"}`);
+}
+
+function describeDifference(difference: Difference): string {
+  const blocks = (Object.keys(HEADINGS) as ChangeKind[])
+    .filter((kind) => difference[kind].count > 0)
+    .map((kind) => {
+      const { count, seconds, utterances } = difference[kind];
+      const [heading, colour] = HEADINGS[kind];
+      return [
+        `${styled(colour, heading)}: ${counted(count, "utterance")} (${formatDuration(seconds)})`,
+        ...utterances.map((change) => `  ${printable(change.id)}: ${describeChange(kind, change)}`),
+        ...(count > utterances.length ? [`  and ${formatCount(count - utterances.length)} more`] : []),
+      ].join("\n");
+    });
+  const settings = Object.entries(difference.settings).map(([key, values]) => {
+    const [from, to] = [values.old, values.new].map((value) => (value === null ? "not given" : JSON.stringify(value)));
+    return printable(`${key === "sources" ? key : flagName(key)}: ${from} → ${to}`);
+  });
+  const unchanged = `${counted(difference.unchanged, "utterance")} unchanged${blocks.length === 0 ? ": no difference" : ""}.`;
+  return [...blocks, settings.join("\n"), styled("bold", unchanged)].filter(Boolean).join("\n\n");
+}
+
+export async function diffCommand(
+  old: string,
+  later: string,
+  flags: { limit?: string; json?: boolean },
+): Promise<void> {
+  const difference = await diff({ old, new: later, limit: flags.limit });
+  console.log(flags.json ? JSON.stringify(difference, null, 2) : describeDifference(difference));
+}

@@ -1,0 +1,46 @@
+import type { ComponentChildren, VNode } from "preact";
+import { type Code, codes } from "../../codes/index.ts";
+import { wordDifference } from "../../labels/word-difference.ts";
+
+// Both pages use these. Users' text only ever becomes a text node.
+
+export function CodeTag({ code }: { code: Code }): VNode {
+  return (
+    <span class={`tag ${codes[code]?.severity}`} title={codes[code]?.meaning}>
+      {code}
+    </span>
+  );
+}
+
+/** Words that only the label has are struck out, and those that only the recogniser heard are green. */
+export function Difference({ label, hypothesis }: { label: string; hypothesis: string }): VNode {
+  const parts = wordDifference(label, hypothesis).map(({ kind, text }): ComponentChildren => {
+    if (kind === "same") return text;
+    const Mark = kind === "label" ? "del" : "ins";
+    return [<Mark>{text.trimEnd()}</Mark>, " "];
+  });
+  return <bdi>{parts}</bdi>;
+}
+
+/** The end of a path, which is all of it in the tooltip. */
+export function Place({ file, line }: { file: string | null; line: number | null }): VNode | null {
+  if (file === null) return null;
+  const suffix = line === null ? "" : `:${line}`;
+  return (
+    <code class="muted" title={file + suffix}>
+      {file.split(/[/\\]/).slice(-2).join("/") + suffix}
+    </code>
+  );
+}
+
+/** The present value of one of the theme's colours, for drawing on a canvas. */
+export function themeColour(name: string): string {
+  return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+}
+
+/** Calls `redraw` when the theme changes, until the returned function is called. */
+export function onThemeChange(redraw: () => void): () => void {
+  const dark = matchMedia("(prefers-color-scheme: dark)");
+  dark.addEventListener("change", redraw);
+  return () => dark.removeEventListener("change", redraw);
+}

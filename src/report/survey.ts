@@ -1,0 +1,144 @@
+import type { Catalogue } from "../corpus/catalogue.ts";
+import { catalogueFile, measuresIn } from "./catalogue-file.ts";
+import { type MeasureName, SHOWN_MEASURES } from "./measure-list.ts";
+import type { Summary } from "./summary.ts";
+import { secondsOf } from "./tally.ts";
+
+const WORST_EXAMPLES = 10;
+const SUSPECT_LABELS = 30;
+const SPEAKERS = 40;
+const ROW_BITS = 32;
+
+export interface Histogram {
+  readonly measure: MeasureName;
+  readonly binWidth: number;
+  /** The bins that are not empty, in order, each as the multiple of `binWidth` that it starts at. */
+  readonly bins: readonly { readonly key: number; readonly value: number }[];
+  /** The bins that also hold everything beyond them. */
+  readonly range: readonly [number, number];
+}
+
+export interface WorstRow {
+  readonly id: string;
+  readonly text: string;
+  readonly hypothesis: string | null;
+  readonly file: string | null;
+  readonly line: number | null;
+  readonly value: number;
+}
+
+export interface Ranking {
+  readonly measure: MeasureName;
+  readonly title: string;
+  readonly rows: readonly WorstRow[];
+}
+
+export interface Speakers {
+  readonly count: number;
+  readonly unnamed: number;
+  readonly medianSeconds: number | null;
+  readonly largest: readonly { readonly name: string; readonly utterances: number; readonly seconds: number }[] | null;
+}
+
+/** What the report shows of the kept utterances, beyond the summary. */
+export interface Survey {
+  readonly histograms: readonly Histogram[];
+  readonly rankings: readonly Ranking[];
+  readonly speakers: Speakers;
+}
+
+type Scale = Omit<Histogram, "bins">;
+
+/** Bins are finer than they are drawn, as the page joins them to suit the range that is used. */
+function scales({ kept, seconds }: Summary): Scale[] {
+  const durationWidth = 10 ** Math.floor(Math.log10(Math.max(0.1, seconds.kept / kept) / 10));
+  const durationBins = 50 * Math.ceil(seconds.kept / kept / durationWidth / 10);
+  return [
+    { measure: "duration", binWidth: durationWidth, range: [0, durationBins] },
+    { measure: "level_db", binWidth: 0.5, range: [-160, 0] },
+    { measure: "snr_db", binWidth: 1, range: [-10, 90] },
+    { measure: "speaking_rate", binWidth: 0.1, range: [0, 400] },
+    { measure: "bandwidth_hz", binWidth: 250, range: [-1, 100] },
+    { measure: "cer", binWidth: 0.02, range: [0, 50] },
+  ];
+}
+
+function histogramOf({ measure, binWidth, range: [low, high] }: Scale): string {
+  const bin = `greatest(${low}, least(${high}, floor(${measure} / ${binWidth}::DOUBLE + 1e-9)))::INTEGER`;
+  return `histogram(if(isfinite(${measure}), ${bin}, NULL))`;
+}
+
+interface End {
+  readonly measure: MeasureName;
+  readonly title: string;
+  readonly sign: 1 | -1;
+}
+
+function endsOf(measure: MeasureName): End[] {
+  const { lowest, highest } = SHOWN_MEASURES[measure];
+  return [
+    ...(highest ? [{ measure, title: highest, sign: -1 } as const] : []),
+    ...(lowest ? [{ measure, title: lowest, sign: 1 } as const] : []),
+  ];
+}
+
+/** The row's number is part of the key that is ranked, so ties fall the same way in every run. */
+function worstRowsOf({ measure, sign }: End): string {
+  const key = `round(${sign * 1e4} * least(${measure}, 1e5))::BIGINT * ${2 ** ROW_BITS} + file_row_number`;
+  const counts = `ranked AND ${sign < 0 ? `${measure} > 0` : `isfinite(${measure})`}`;
+  const limit = measure === "cer" ? SUSPECT_LABELS : WORST_EXAMPLES;
+  return `list_transform(min(if(${counts}, ${key}, NULL), ${limit}), lambda ranking: ranking & ${2 ** ROW_BITS - 1})`;
+}
+
+async function fetchRankings(
+  catalogue: Catalogue,
+  file: string,
+  ends: readonly End[],
+  worst: readonly (number[] | null)[],
+): Promise<Ranking[]> {
+  const measures = new Set(ends.map(({ measure }) => measure));
+  const rows = await catalogue.all<Omit<WorstRow, "value"> & Record<MeasureName | "number", number>>(`
+    SELECT file_row_number AS number, id, text, ${measures.has("cer") ? "hypothesis" : "NULL"} AS hypothesis,
+      source_file AS file, source_line AS line, ${[...measures]}
+    FROM ${file} WHERE file_row_number IN (${[-1, ...worst.flatMap((numbers) => numbers ?? [])]})`);
+  return ends.flatMap(({ measure, title }, index) => {
+    const ranked = (worst[index] ?? []).flatMap((number) => rows.filter((row) => row.number === number));
+    const shown = ranked.map(({ id, text, hypothesis, file, line, [measure]: value }) => {
+      return {
+        id,
+        text,
+        hypothesis: measure === "cer" || measure === "alignment_score" ? hypothesis : null,
+        file,
+        line,
+        value,
+      };
+    });
+    return shown.length > 0 ? [{ measure, title, rows: shown }] : [];
+  });
+}
+
+function countSpeakers(catalogue: Catalogue, file: string): Promise<Speakers> {
+  return catalogue.one<Speakers>(`
+    SELECT count(name) AS count, coalesce(max(utterances) FILTER (name IS NULL), 0) AS unnamed,
+      median(seconds) FILTER (name IS NOT NULL) AS medianSeconds,
+      min_by({name: name, utterances: utterances, seconds: seconds}, (-seconds, name), ${SPEAKERS})
+        FILTER (name IS NOT NULL) AS largest
+    FROM (SELECT speaker AS name, count(*)::DOUBLE AS utterances, ${secondsOf()} AS seconds FROM ${file} GROUP BY speaker)`);
+}
+
+/** Aggregates `corpus.parquet`, so that no result grows with the corpus. */
+export async function surveyCorpus(catalogue: Catalogue, path: string, summary: Summary): Promise<Survey> {
+  const file = catalogueFile(path);
+  const measures = await measuresIn(catalogue, file);
+  const drawn = scales(summary).filter(({ measure }) => measures.includes(measure));
+  const ends = measures.flatMap(endsOf);
+  // A speed-perturbed row would repeat its original, and an accepted one has been listened to.
+  const { bins, worst } = await catalogue.one<{ bins: (Histogram["bins"] | null)[]; worst: (number[] | null)[] }>(`
+    SELECT [${drawn.map(histogramOf)}]::MAP(INTEGER, DOUBLE)[] AS bins, [${ends.map(worstRowsOf)}] AS worst
+    FROM (SELECT ${measures}, file_row_number, speed = 1 AND verdict IS NULL AS ranked FROM ${file})`);
+  return {
+    histograms: drawn.map((scale, index) => ({ ...scale, bins: bins[index] ?? [] })).filter(({ bins }) => bins.length),
+    rankings: await fetchRankings(catalogue, file, ends, worst),
+    speakers: await countSpeakers(catalogue, file),
+  };
+}

@@ -1,0 +1,140 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
+import * as z from "zod";
+import { digest } from "../base/digest.ts";
+import { Rejection, SpeechprepError, UsageError } from "../base/errors.ts";
+import { pageDocument } from "../report/html.ts";
+import { clipOf } from "./clip.ts";
+import { changeSchema, filterSchema, rowSchema } from "./contract.ts";
+import { Decider } from "./decide.ts";
+import { listRows } from "./listing.ts";
+import { type OutputOptions, Session } from "./session.ts";
+
+const LOOPBACK = "127.0.0.1";
+/** With any port, as an SSH tunnel may end on another. */
+const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
+const MAX_BODY_BYTES = 8_000_000;
+
+const HEADERS = {
+  "Cache-Control": "no-store",
+  "Content-Security-Policy": "frame-ancestors 'none'",
+  "Cross-Origin-Resource-Policy": "same-origin",
+  "Referrer-Policy": "same-origin",
+  "X-Content-Type-Options": "nosniff",
+};
+
+export interface ReviewOptions extends OutputOptions {
+  /** By default, any that is free. */
+  readonly port?: number | string | undefined;
+  /** Play the audio that comes from `wav.scp` commands, by running them. */
+  readonly allowCommands?: boolean | undefined;
+}
+
+export interface ReviewServer {
+  /** It holds a secret, which keeps the other users of this machine out. */
+  readonly url: string;
+  /** The file that decisions go to. */
+  readonly corrections: string;
+  close(): Promise<void>;
+}
+
+interface Reply {
+  readonly status: number;
+  readonly type: string;
+  readonly body: string | Buffer;
+}
+
+type Action = (body: unknown) => Promise<object>;
+
+function refusal(status: number, body: string): Reply {
+  return { status, type: "text/plain; charset=utf-8", body };
+}
+
+function failure(error: unknown): Reply {
+  if (error instanceof z.ZodError) return refusal(400, error.issues.map(({ message }) => message).join("; "));
+  if (error instanceof Rejection) return refusal(422, error.message);
+  if (error instanceof SpeechprepError) return refusal(422, `${error.message} ${error.hint}`);
+  return refusal(error instanceof SyntaxError ? 400 : 500, String(error));
+}
+
+/** Audio is named by the number of its row, and never by a path. */
+function actionsOf(session: Session, allowCommands: boolean): ReadonlyMap<string, Action> {
+  const decider = new Decider(session);
+  const stored = (body: unknown) => session.stored(rowSchema.parse(body).seq);
+  return new Map<string, Action>([
+    ["overview", () => session.overview()],
+    ["rows", (body) => listRows(session, filterSchema.parse(body))],
+    ["row", stored],
+    ["audio", async (body) => clipOf(await stored(body), session.output.folder, allowCommands)],
+    ["decide", (body) => decider.decide(changeSchema.parse(body))],
+    ["undo", () => decider.undo()],
+  ]);
+}
+
+/** Another site can reach loopback through the user's browser, under its own name or ours. */
+function isForeign({ headers: { host = "", origin } }: IncomingMessage): boolean {
+  return !LOOPBACK_HOST.test(host) || (origin !== undefined && origin !== `http://${host}`);
+}
+
+/** Serves the review page of an output folder on loopback, until `close` is called. */
+export async function review({ port = 0, allowCommands = false, ...options }: ReviewOptions): Promise<ReviewServer> {
+  if (!/^\d+$/.test(String(port)) || Number(port) > 65_535) {
+    throw new UsageError(`--port ${port} is not a port.`, "Give a number up to 65535.");
+  }
+  const session = await Session.open(options);
+  const secret = randomBytes(12).toString("hex");
+  const page = pageDocument("review", "connect-src 'self'; media-src blob:");
+  const actions = actionsOf(session, allowCommands);
+  // The catalogue has one connection and the decoder one window, so requests take turns.
+  let turn: Promise<unknown> = Promise.resolve();
+
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<Reply> {
+    if (isForeign(request)) return refusal(403, "Requests from other sites and hosts are refused.");
+    const [, given = "", name = "", version] = (request.url ?? "").replace(/\?.*/, "").split("/");
+    if (digest(given) !== digest(secret))
+      return refusal(403, "Open the whole address that `speechprep review` printed.");
+    if (request.method === "GET" && name === "") return { status: 200, type: "text/html; charset=utf-8", body: page };
+    const action = request.method === "POST" ? actions.get(name) : undefined;
+    if (!action) return refusal(404, "There is nothing here.");
+    if (!(Number(request.headers["content-length"]) <= MAX_BODY_BYTES)) return refusal(413, "The request is too long.");
+    const body = await json(request);
+    const reply = turn.then(async () => {
+      // The page drops its requests for a row as soon as the user has moved on.
+      if (response.destroyed && name !== "decide") return refusal(410, "The request was dropped.");
+      await session.refresh();
+      if (name !== "overview" && version !== session.version)
+        return refusal(409, "The output has been prepared again.");
+      const result = await action(body);
+      const isAudio = Buffer.isBuffer(result);
+      return {
+        status: 200,
+        type: isAudio ? "audio/wav" : "application/json",
+        body: isAudio ? result : JSON.stringify(result),
+      };
+    });
+    turn = reply.catch(() => {});
+    return reply;
+  }
+
+  const server = createServer(async (request, response) => {
+    const { status, type, body } = await answer(request, response).catch(failure);
+    response.writeHead(status, { ...HEADERS, "Content-Type": type }).end(body);
+  });
+  await once(server.listen(Number(port), LOOPBACK), "listening").catch((error: Error) => {
+    session.catalogue.close();
+    throw new UsageError(`Port ${port} cannot be used: ${error.message}`, "Give another --port, or none.");
+  });
+  return {
+    url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/${secret}/`,
+    corrections: session.file,
+    async close() {
+      server.close();
+      server.closeAllConnections();
+      await turn;
+      session.catalogue.close();
+    },
+  };
+}

@@ -1,0 +1,79 @@
+import { pipeline, Readable } from "node:stream";
+import { CsvError, parse } from "csv-parse";
+import { DataError } from "../base/errors.ts";
+import type { TableRow } from "../import/tables/delimited.ts";
+import { isBlank, namedWidth } from "../import/tables/table-shape.ts";
+import { textChunks } from "../import/text-file.ts";
+import { unguarded } from "./sheet.ts";
+
+const NAMES = ["id", "verdict", "corrected_text", "source_text", "audio"] as const;
+
+/** A cell is absent where the sheet has no such column. */
+export type SheetRow = Partial<Record<(typeof NAMES)[number], string>> & { line: number; fault?: string };
+
+function columnName(cell: string): string {
+  return cell
+    .trim()
+    .toLowerCase()
+    .replace(/[\s-]+/g, "_")
+    .replace(/^correctedtext$/, "corrected_text");
+}
+
+function isHeader(names: readonly string[]): boolean {
+  return names.includes("id") && (names.includes("verdict") || names.includes("corrected_text"));
+}
+
+/** The separator is the one that makes some line a header. */
+async function delimiterOf(file: string, encoding: string | undefined): Promise<string> {
+  for await (const start of textChunks(file, encoding)) {
+    const lines = start.replaceAll('"', "").split(/[\r\n]+/, 100);
+    const fits = (delimiter: string): boolean => lines.some((line) => isHeader(line.split(delimiter).map(columnName)));
+    return [";", "\t", "|"].find(fits) ?? ",";
+  }
+  return ",";
+}
+
+async function* delimitedRows(file: string, encoding: string | undefined): AsyncGenerator<TableRow> {
+  const delimiter = await delimiterOf(file, encoding);
+  const options = { delimiter, record_delimiter: ["\r\n", "\n", "\r"], relax_column_count: true, relax_quotes: true };
+  let line = 0;
+  try {
+    for await (const cells of pipeline(Readable.from(textChunks(file, encoding)), parse(options), () => {})) {
+      yield { cells: cells.map(unguarded), line: ++line };
+    }
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    throw new DataError(`${file}: ${error.message}`, "Close the quote, or save the file again from a spreadsheet.");
+  }
+}
+
+async function tablesIn(file: string, encoding: string | undefined): Promise<(TableRow[] | AsyncIterable<TableRow>)[]> {
+  if (!/\.xlsx$/i.test(file)) return [delimitedRows(file, encoding)];
+  const { parseWorkbook, cellText } = await import("../import/formats/workbook.ts");
+  const sheets = await parseWorkbook(file);
+  return sheets.map(({ data }) => data.map((cells, index) => ({ cells: cells.map(cellText), line: index + 1 })));
+}
+
+/** The rows below the header of each sheet, numbered as a spreadsheet numbers them. */
+export async function* sheetRows(file: string, encoding: string | undefined): AsyncGenerator<SheetRow> {
+  let found = false;
+  for (const table of await tablesIn(file, encoding)) {
+    let header: string[] | undefined;
+    for await (const { cells, line } of table) {
+      if (isHeader(cells.map(columnName))) {
+        header = cells.map(columnName);
+        found = true;
+      } else if (header && !isBlank(cells)) {
+        const row: SheetRow = { line };
+        for (const name of NAMES) if (header.includes(name)) row[name] = cells[header.indexOf(name)] ?? "";
+        if (namedWidth(cells) > header.length) row.fault = `the row has ${cells.length} cells, not ${header.length}`;
+        yield row;
+      }
+    }
+  }
+  if (found) return;
+  throw new DataError(
+    `${file} has no header with the column id, and verdict or corrected_text.`,
+    "Start from a sheet that `speechprep review DIR --export` wrote.",
+  );
+}
