@@ -8,6 +8,8 @@ import type { Ranking } from "../survey.ts";
 import { percentage, Section, Table } from "./layout.tsx";
 import { Difference, Place } from "./parts.tsx";
 
+const LEAST_SUSPECTS = 5;
+
 /** Shows what would otherwise be blank. */
 function visible(text: string): string {
   const number = (character: string): string => (character.codePointAt(0) ?? 0).toString(16).toUpperCase();
@@ -93,7 +95,7 @@ export function SuspectLabels({ ranking, count }: { ranking: Ranking; count: num
         {counted(count, "label")} flagged. These are furthest from the recogniser: <del>only in the label</del>,{" "}
         <ins>only heard</ins>. In <code>speechprep review</code>, <kbd>h</kbd> takes what was heard.
       </p>
-      <RankedRows ranking={ranking} />
+      <RankedRows ranking={{ ...ranking, rows: ranking.rows.slice(0, Math.max(count, LEAST_SUSPECTS)) }} />
     </Section>
   );
 }

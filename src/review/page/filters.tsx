@@ -42,7 +42,7 @@ function orders({ measures }: Overview): Choices {
       [`-${name}`, highest],
     ];
   });
-  return [["", "Source order"], ["id", "By id"], ["speaker", "By speaker"], ...byMeasure];
+  return [["", "Kept first"], ["id", "By id"], ["speaker", "By speaker"], ...byMeasure];
 }
 
 export function Filters({ store, overview }: { store: Store; overview: Overview }): VNode {
