@@ -72,6 +72,20 @@ function kaldiScripts(source: string): Side {
   };
 }
 
+/** Lhotse stops at the first missing text, so it gets a copy that lacks none. */
+function lhotseImport(source: string): Side {
+  const fill =
+    "cut -d ' ' -f 1 text | awk 'NR == FNR { seen[$1]; next } !($1 in seen) { print $1, \"WORDS\" }' - segments";
+  return {
+    name: "Lhotse",
+    before() {
+      execFileSync("cp", ["-r", source, join(OUT, "data")]);
+      execFileSync("sh", ["-c", `${fill} >missing && cat missing >>text`], { cwd: join(OUT, "data") });
+    },
+    processes: [[...peerScript("lhotse_import.py"), "kaldi", join(OUT, "data"), OUT, String(CORES)]],
+  };
+}
+
 const RERUN_HOURS = 100;
 
 /** Times a second run over 100 h, after a first one that lacked the share `added` of the files. */
@@ -112,12 +126,7 @@ export const jobs: Job[] = [
     target: "4x, 1 GB",
     sides() {
       const source = segmentedDirectory(1_000_000);
-      const lhotse = [...peerScript("lhotse_import.py"), "kaldi", source, OUT, String(CORES)];
-      return [
-        prepareSide(source, "kaldi", "--headers-only"),
-        kaldiScripts(source),
-        { name: "Lhotse", processes: [lhotse] },
-      ];
+      return [prepareSide(source, "kaldi", "--headers-only"), kaldiScripts(source), lhotseImport(source)];
     },
   },
   {

@@ -1,10 +1,12 @@
 import { appendFileSync, mkdirSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
+import { totalmem } from "node:os";
 import { join } from "node:path";
 import type * as DuckDb from "@duckdb/node-api";
 import { type Columns, columnDefinitions, jsonLines, literal } from "./sql.ts";
 
-const MEMORY_LIMIT = "640MB";
+const LEAST_MEMORY_BYTES = 640e6;
+const MEMORY_BYTES_PER_ROW = 130;
 const WRITER_FLUSH_CHARACTERS = 1 << 20;
 
 /** Streams JavaScript rows into a table. A row's keys are column names; absent ones are NULL. */
@@ -33,6 +35,7 @@ export class Catalogue {
   readonly #connection: DuckDb.DuckDBConnection;
   readonly #scratch: string;
   #scratchFiles = 0;
+  #memoryBytes = LEAST_MEMORY_BYTES;
 
   private constructor(
     duckdb: typeof DuckDb,
@@ -53,11 +56,23 @@ export class Catalogue {
     const duckdb: typeof DuckDb = createRequire(import.meta.url)("@duckdb/node-api");
     const instance = await duckdb.DuckDBInstance.create(":memory:", {
       threads: String(threads),
-      memory_limit: MEMORY_LIMIT,
+      memory_limit: `${LEAST_MEMORY_BYTES}B`,
       temp_directory: join(scratch, "spill"),
       autoinstall_known_extensions: "false",
     });
     return new Catalogue(duckdb, instance, await instance.connect(), scratch);
+  }
+
+  /** Lets a large corpus have more memory before it spills to disk, up to half of what there is. */
+  async makeRoomFor(rows: number): Promise<void> {
+    const bytes = Math.min(
+      rows * MEMORY_BYTES_PER_ROW,
+      (process.constrainedMemory() || Number.POSITIVE_INFINITY) / 2,
+      totalmem() / 2,
+    );
+    if (bytes <= this.#memoryBytes) return;
+    this.#memoryBytes = bytes;
+    await this.run(`SET memory_limit = '${Math.floor(bytes)}B'`);
   }
 
   /** Runs one or more statements, and returns how many rows the last one changed. */

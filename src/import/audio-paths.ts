@@ -12,7 +12,7 @@ const USUAL_AUDIO_FOLDERS = ["audio", "audios", "wav", "wavs", "clips"];
 const WINDOWS_ROOT = /^([a-z]:)?\/+/i;
 
 /** Matches a path that is not yet absolute and normal. JavaScript and DuckDB read this pattern alike. */
-const UNRESOLVED = sep === "/" ? String.raw`^[^/]|\\|/[./]` : ".";
+const UNRESOLVED = sep === "/" ? String.raw`^[^/]|\\|/\.{0,2}/` : ".";
 const UNRESOLVED_PATTERN = new RegExp(UNRESOLVED);
 
 export function isPlainAbsolute(path: string): boolean {

@@ -39,6 +39,7 @@ export async function createUtterances({ catalogue, settings }: Run, from: strin
   const asked = typeof settings.channels === "number" ? settings.channels : "NULL";
   const end = `if(i.end_seconds IS NULL, NULL, ${sampleAt("i.end_seconds")})`;
   const { rows } = await catalogue.one<{ rows: number }>(`SELECT count(*) AS "rows" FROM ${from}`);
+  await catalogue.makeRoomFor(rows);
   const shared = (column: string, source: string): Promise<string> =>
     sharedText(catalogue, `${table}_${column}`, `(SELECT ${column} AS value FROM ${source})`, rows);
   const [audio, file, version] = [
