@@ -119,6 +119,8 @@ async function longRecording() {
     );
     const words = (text: string) => text.split(" ").length;
     console.log(`${title}: ${percent(good.length, cuts.length)} cuts in pauses, ${megabytes} MB`);
+    const heldOut = (time: number) => twice[starts.findLastIndex((start) => start <= time)].path.includes("test-other");
+    console.log(`  in test-other: ${percent(good.filter(heldOut).length, cuts.filter(heldOut).length)}`);
     console.log(`  words kept: ${percent(words(rows.map(({ text }) => text).join(" ")), words(written.join(" ")))}`);
     console.log(
       `  missing passage: ${missing.map((time) => time.toFixed(1)).join(" to ")} s, ${leaked.toFixed(1)} s of it kept`,

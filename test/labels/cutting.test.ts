@@ -35,26 +35,26 @@ test("a cue that ends early moves into the pause, and never into the next cue", 
       quietDb,
     );
     assert.deepEqual(brief(cutByCues(cues([0.5, 2, "One."], [2.8, 5, "Two."]), audio, LIMITS)), [
-      "0.35 2.35 One.",
-      "2.65 5.15 Two.",
+      "0.35 2.50 One.",
+      "2.65 5.30 Two.",
     ]);
     assert.deepEqual(brief(cutByCues(cues([0.5, 2, "One."], [2.3, 5, "Two."]), audio, LIMITS)), [
       "0.35 2.30 One.",
-      "2.65 5.15 Two.",
+      "2.65 5.30 Two.",
     ]);
     assert.deepEqual(brief(cutByCues(cues([0, 2, "One."], [2, 6, "Two."]), audio, LIMITS)), [
-      "0.35 2.35 One.",
-      "2.65 5.15 Two.",
+      "0.35 2.50 One.",
+      "2.65 5.30 Two.",
     ]);
   }
 });
 
 test("a cut with no pause near it is avoided, or else flagged", () => {
   const [audio, both] = [levels(9, [[0.5, 8.5]]), cues([0.5, 4, "One."], [4, 8.5, "Two."])];
-  assert.deepEqual(brief(cutByCues(both, audio, LIMITS)), ["0.35 8.65 One. Two."]);
+  assert.deepEqual(brief(cutByCues(both, audio, LIMITS)), ["0.35 8.80 One. Two."]);
   assert.deepEqual(brief(cutByCues(both, audio, { ...LIMITS, maxSeconds: 5 })), [
     "0.35 4.00 One. in speech",
-    "4.00 8.65 Two. in speech",
+    "4.00 8.80 Two. in speech",
   ]);
 });
 
@@ -110,9 +110,9 @@ test("audio without text is cut at its pauses, and where it has none, within the
     [13, 39],
   ]);
   const segments = cutByActivity(pausesByLevel(audio), audio, LIMITS);
-  assert.deepEqual(brief(segments.slice(0, 2)), ["0.85 5.15", "6.85 9.15"]);
+  assert.deepEqual(brief(segments.slice(0, 2)), ["0.85 5.30", "6.85 9.30"]);
   const rest = segments.slice(2);
   assert.ok(rest.every(({ start, end, cutInSpeech }) => end - start <= 10 && cutInSpeech));
-  assert.equal(rest.reduce((sum, { start, end }) => sum + end - start, 0).toFixed(2), "26.30");
+  assert.equal(rest.reduce((sum, { start, end }) => sum + end - start, 0).toFixed(2), "26.45");
   assert.equal(cutByActivity(pausesByLevel(levels(40, [])), levels(40, []), LIMITS)[0].code, "no-speech");
 });

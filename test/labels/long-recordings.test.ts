@@ -21,7 +21,7 @@ function assertCutAround(rows, wanted: typeof spans) {
       wanted[index].start - start_sample / 16000,
       start_sample / 16000 + duration - wanted[index].end,
     ];
-    assert.ok(before > 0.1 && before < 0.2 && after > 0.1 && after < 0.2, `row ${index}: ${before} s, ${after} s`);
+    assert.ok(before > 0.1 && before < 0.2 && after > 0.25 && after < 0.35, `row ${index}: ${before} s, ${after} s`);
   }
 }
 

@@ -28,7 +28,7 @@ function withinLimit(burst: Span, { decibels, frameSeconds }: Levels, maxSeconds
 /** Cuts a recording that has no text into the speech between its pauses. */
 export function cutByActivity(pauses: readonly Span[], levels: Levels, limits: Limits): Segment[] {
   const { seconds } = levels;
-  const longest = Math.max(MIN_SPEECH_SECONDS, limits.maxSeconds - 2 * PADDING_SECONDS);
+  const longest = Math.max(MIN_SPEECH_SECONDS, limits.maxSeconds - PADDING_SECONDS.before - PADDING_SECONDS.after);
   const bursts = between(pauses, seconds)
     .flatMap((burst) => withinLimit(burst, levels, longest))
     .map((burst): Stretch => ({ ...burst, ending: "clause", group: 0 }));

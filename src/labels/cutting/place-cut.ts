@@ -5,8 +5,8 @@ import type { Span } from "./pauses.ts";
 const REACH_SECONDS = 0.6;
 /** A pause counts as this much nearer at most for being long, so that a true one beats a catch between two words. */
 const MAX_LENGTH_CREDIT_SECONDS = 0.4;
-/** The silence that is kept around speech. It also holds the weak sounds that a level cannot tell from noise. */
-export const PADDING_SECONDS = 0.15;
+/** The silence that is kept around speech. It also holds weak sounds, and a word dies away more slowly than it starts. */
+export const PADDING_SECONDS = { before: 0.15, after: 0.3 } as const;
 /** Subtitles that are closer than this share one time, which says little about where the pause is. */
 const ABUTTING_SECONDS = 0.05;
 /** A CTC model marks a letter at one instant, and its sound goes on about this long on each side. */
@@ -91,8 +91,8 @@ export function placeCut(pauses: readonly Span[], before: Span, after: Span, tim
   const speechStart = starting?.end ?? after.start;
   const isFirst = before.end === before.start;
   const isLast = after.end === after.start;
-  let end = ending ? Math.min(speechEnd + PADDING_SECONDS, ending.end) : speechEnd;
-  let start = starting ? Math.max(speechStart - PADDING_SECONDS, starting.start) : speechStart;
+  let end = ending ? Math.min(speechEnd + PADDING_SECONDS.after, ending.end) : speechEnd;
+  let start = starting ? Math.max(speechStart - PADDING_SECONDS.before, starting.start) : speechStart;
   if (after.start - before.end >= ABUTTING_SECONDS) {
     end = Math.min(end, Math.max(speechEnd, after.start));
     start = Math.max(start, Math.min(speechStart, before.end));
@@ -102,8 +102,8 @@ export function placeCut(pauses: readonly Span[], before: Span, after: Span, tim
   return {
     end,
     start,
-    endsInSpeech: !ending && !(isLast && after.start - end < PADDING_SECONDS),
-    startsInSpeech: !starting && !(isFirst && start < PADDING_SECONDS),
+    endsInSpeech: !ending && !(isLast && after.start - end < PADDING_SECONDS.before),
+    startsInSpeech: !starting && !(isFirst && start < PADDING_SECONDS.before),
     pauseSeconds: Math.max(0, speechStart - speechEnd),
     quiet: ending !== undefined && ending === starting,
   };
