@@ -10,7 +10,7 @@ import { recordingFile } from "./signs.ts";
 import { openSource, stillPacked } from "./source.ts";
 import { isBareSplitWord, listingName, splitInTrail, splitNamed } from "./split-names.ts";
 import { wrongEncoding } from "./text-file.ts";
-import { isOutputFolder, leadsOutAndUp, realPath } from "./walk.ts";
+import { isOutputFolder, leadsOutAndUp, realPath, walk } from "./walk.ts";
 
 const SEARCH_DEPTH = 3;
 /** A folder whose first files are no listings is taken for a folder of transcripts. */
@@ -59,6 +59,15 @@ function possibleListings({ entries }: Source): Entry[] {
     .sort((left, right) => isLikely(right) - isLikely(left));
 }
 
+async function holdsPairs(source: Source): Promise<boolean> {
+  const { recordingsIn, transcriptsIn } = await import("./transcripts/sidecars.ts");
+  for await (const folder of walk(source.path, [])) {
+    const stems = new Set(recordingsIn(folder).map(({ stem }) => stem));
+    if (transcriptsIn(folder).some(({ stem }) => stems.has(stem))) return true;
+  }
+  return false;
+}
+
 async function searchFolder(
   top: Source,
   candidates: readonly Format[],
@@ -67,6 +76,7 @@ async function searchFolder(
 ): Promise<Part[]> {
   const realTop = realPath(top.path);
   const seen = new Set([...excluded, realTop]);
+  const withoutListings: Source[] = [];
   async function open(folder: Source, { name, kind }: Entry): Promise<Source | undefined> {
     const path = childPath(folder.path, name);
     const real = realPath(path);
@@ -97,11 +107,21 @@ async function searchFolder(
     // Beside a recipe's data directories, `local` holds their raw material.
     const isRecipe = parts.some(({ format }) => format.name === "kaldi");
     for (const source of unrecognised) {
-      if (!isRecipe || source.name !== "local") parts.push(...(await search(source, [...trail, source.name])));
+      if (isRecipe && source.name === "local") continue;
+      const below = await search(source, [...trail, source.name]);
+      parts.push(...below);
+      if (below.length === 0 && trail.length === 0) withoutListings.push(source);
     }
     return parts;
   }
   const parts = await search(top, []);
+  // Beside whole corpora, a folder of audio with transcript files is one more. A listing might name that audio itself.
+  if (parts.length > 0 && parts.every(({ source, format }) => source.isFolder && format.name !== "kaldi")) {
+    for (const source of withoutListings) {
+      if (await holdsPairs(source))
+        parts.push({ source, format: formatNamed("recordings"), split: splitOf(source, [], top.name) });
+    }
+  }
   const listings = parts.filter(({ source, format }) => !format.isLastResort?.(source));
   return listings.length > 0 ? withoutSideLists(listings) : parts;
 }

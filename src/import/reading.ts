@@ -44,7 +44,7 @@ const FILE_COLUMNS = {
 } as const satisfies Columns;
 
 export interface ImportControls {
-  /** Folders never to walk into. */
+  /** Folders and listings that are no part of the corpus. */
   readonly exclude: readonly string[];
   readonly signal?: AbortSignal;
   onProgress?(rows: number): void;

@@ -45,7 +45,9 @@ async function readUtterances(
   const { catalogue, settings, workspace, signal } = run;
   const onProgress = (done: number): void => run.onProgress({ stage: "Reading sources", unit: "rows", done });
   onProgress(0);
-  const exclude = [settings.out, settings.noise].flatMap((folder) => (folder === undefined ? [] : resolvePath(folder)));
+  const exclude = [settings.out, settings.noise, settings.hypotheses].flatMap((path) =>
+    path ? resolvePath(path) : [],
+  );
   const sources = await importSources(catalogue, settings.sources, settings, { exclude, signal, onProgress });
   if (workspace.address !== undefined) await checkSourcesAreNotOutputs(run, workspace.address);
   await corrections?.labelAudio();

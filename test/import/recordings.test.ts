@@ -119,3 +119,8 @@ test("one STM file may cover many calls, with a speaker on each channel", async 
     ]);
   }
 });
+
+test("audio with transcript files is read beside a whole corpus", async () => {
+  const files = { ...audio("lj/wavs/a.wav", "long/t.mp3"), "lj/metadata.csv": "a|one\n", "long/t.srt": SRT };
+  assert.deepEqual(pick((await importFiles(files)).rows, "code").flat(), [null, null, null]);
+});
