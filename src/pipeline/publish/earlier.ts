@@ -21,7 +21,7 @@ function parsed(path: string): Partial<Summary> | undefined {
 }
 
 /** Undefined where the folder holds no summary of ours. */
-function readEarlierOutput(out: string): EarlierOutput | undefined {
+export function readEarlierOutput(out: string): EarlierOutput | undefined {
   const summary = parsed(join(out, SUMMARY_FILE));
   if (typeof summary?.formatVersion !== "number" || typeof summary.speechprep !== "string") return undefined;
   if (summary.formatVersion > FORMAT_VERSION) {
