@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { MODEL } from "../../conformance/labels/support.ts";
@@ -6,7 +6,7 @@ import { PEERS, pythonProgram, run } from "../../conformance/support/peers.ts";
 import { resolveModel } from "../../src/labels/model/ctc-model.ts";
 import { type Output, openSession } from "../../src/labels/model/runtime.ts";
 import { type Clip, FLAC, input, librispeechClips, writeLibrispeech } from "../support/inputs.ts";
-import { CORES, type Job, OUT, onEachCore, peerScript, prepareSide } from "../support/job.ts";
+import { CORES, type Job, OUT, onEachCore, peerScript, prepareSide, type Side } from "../support/job.ts";
 
 const ALIGNMENT_REPEATS = 300;
 
@@ -50,11 +50,14 @@ export const jobs: Job[] = [
       await resolveModel(MODEL, "int8");
       const [python = "", script = ""] = peerScript("check_labels.py");
       run(python, [script, MODEL, listing, String(clips.length), "1", join(root, "..", "labels.jsonl")]);
-      const peer = (share: number): string[] => [
-        ...["env", "HF_HUB_OFFLINE=1", python, script],
-        ...[MODEL, listing, String(share), String(CORES), join(OUT, `${share}.jsonl`)],
-      ];
-      return [prepareSide(root, "nemo", "--verify-labels", MODEL), onEachCore("transformers", peer)];
+      const peer = (precision: string): Side =>
+        onEachCore(`transformers, ${precision}`, (share) => [
+          ...["env", "HF_HUB_OFFLINE=1", python, script],
+          ...[MODEL, listing, String(share), String(CORES), join(OUT, `${share}.jsonl`), precision],
+        ]);
+      // PyTorch's fastest form of the model depends on the processor.
+      const fastest = /bf16/.test(readFileSync("/proc/cpuinfo", "utf8")) ? "bfloat16" : "int8";
+      return [prepareSide(root, "nemo", "--verify-labels", MODEL), peer("float32"), peer(fastest)];
     },
   },
   {

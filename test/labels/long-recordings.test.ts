@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import { prepared, snapshot } from "../pipeline/support.ts";
+import { readLines } from "../support/command.ts";
 import { folderWith } from "../support/folders.ts";
 import { wav } from "../support/signals.ts";
 import { say, sentences, toneModel } from "./support.ts";
@@ -31,7 +32,7 @@ test("a transcript is aligned and cut, what lacks a counterpart is accounted for
     "talk.wav": talk,
     "talk.txt": said.toSpliced(8, 0, unspoken).toSpliced(3, 2).join("\n"),
   });
-  const options = { align: model, to: ["lhotse"], split: "none", out: folderWith() };
+  const options = { align: model, to: ["lhotse", "kaldi"], split: "none", out: folderWith() };
   const { rows, rejections, summary } = await prepared(folder, options);
   assert.deepEqual(
     rows.map(({ text }) => text),
@@ -52,6 +53,12 @@ test("a transcript is aligned and cut, what lacks a counterpart is accounted for
   const [word, start] = last.alignment.word[0];
   assert.equal(word, said[11].split(" ")[0]);
   assert.ok(Math.abs(start - spans[11].start) < 0.04, `${start}`);
+
+  const ctm = readLines(join(options.out, "kaldi/train/ctm")).map((line) => line.split(" "));
+  assert.equal(ctm.map((fields) => fields[4]).join(" "), said.toSpliced(3, 2).join(" ").replaceAll(".", ""));
+  const [id, channel, offset, duration, first] = ctm[0];
+  assert.deepEqual([id, channel], [rows[0].id, "1"]);
+  assert.ok(Math.abs(Number(offset) - 0.15) < 0.04 && Math.abs(Number(duration) - (0.1 * first.length - 0.04)) < 0.05);
 
   const bytes = snapshot(options.out);
   rmSync(options.out, { recursive: true });

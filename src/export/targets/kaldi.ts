@@ -1,3 +1,4 @@
+import { writeCtm } from "../kaldi/ctm.ts";
 import { KALDI_LABELS, writeDataDirectories } from "../kaldi/data-directory.ts";
 import { storedFeatures, writeFeatures } from "../kaldi/features.ts";
 import { shorterThan } from "../limits.ts";
@@ -21,6 +22,7 @@ export const kaldi: Target = {
       ...(features && { features, statistics: features.spec }),
     };
   },
+  columns: ["words"],
   ids: ONE_WORD,
   speakers: ONE_WORD,
   labels: KALDI_LABELS,
@@ -32,6 +34,7 @@ export const kaldi: Target = {
   async write(output) {
     const audio = wavEntry(output.audioPath());
     await writeDataDirectories(output, { audio, values: {} });
+    await writeCtm(output);
     await output.noise("noise.scp", `id || ' ' || ${audio}`);
     const spec = storedFeatures(output.settings)?.spec;
     if (spec) await writeFeatures(output, spec);
