@@ -1,7 +1,7 @@
 import { firstWhere } from "./first-where.ts";
 
 /** The start of a word that the text and the model's own transcript plainly share. */
-export interface Anchor {
+interface Anchor {
   readonly token: number;
   /** Among the tokens that were heard. */
   readonly heard: number;

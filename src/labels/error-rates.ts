@@ -3,7 +3,7 @@ import { SpokenForm } from "./spoken-form.ts";
 import { wordDifference } from "./word-difference.ts";
 import { spokenLength } from "./words.ts";
 
-export interface ErrorRates {
+interface ErrorRates {
   readonly cer: number;
   readonly wer: number;
   /** The wrong characters, as so many letters of speech. */

@@ -28,7 +28,7 @@ export const CLOSED = -1;
 export const SKIPPED = -1;
 
 /** Lets an alignment pass over speech that has no text, and text that was not spoken. */
-export interface Gaps {
+interface Gaps {
   /** Before each token, and after the last: the cost of opening or closing a gap. */
   readonly edges: Int32Array;
   /** For each token and each frame of speech inside one. */

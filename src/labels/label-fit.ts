@@ -4,9 +4,9 @@ import { alignWithGaps } from "./long-alignment.ts";
 import type { Transcript } from "./transcript.ts";
 
 /** A word with its first frame and the frame after its last. */
-export type TimedWord = readonly [word: string, start: number, end: number];
+type TimedWord = readonly [word: string, start: number, end: number];
 
-export interface LabelFit {
+interface LabelFit {
   /** How likely the label is beside the model's own transcript, for each token: from 0, up to 1 where they agree. */
   readonly score: number;
   readonly words: readonly TimedWord[];

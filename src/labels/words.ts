@@ -11,7 +11,7 @@ const unspaced = new RegExp(`[${UNSPACED}]`, "gu");
 /** A character of a script without spaces takes about as long to say as this many letters. */
 const LETTERS_PER_SYLLABLE = 3;
 
-export interface WrittenWord {
+interface WrittenWord {
   /** With the punctuation that clings to it. */
   readonly text: string;
   readonly index: number;

@@ -46,7 +46,7 @@ export const labelOptions = {
   }),
 };
 
-export type LabelSettings = z.output<z.ZodObject<typeof labelOptions>>;
+type LabelSettings = z.output<z.ZodObject<typeof labelOptions>>;
 
 /** The one model of a run. */
 export function modelName({ verifyLabels, align, transcribe }: LabelSettings): string | undefined {

@@ -6,7 +6,7 @@ import { pipeline } from "node:stream/promises";
 import { DataError } from "../../base/errors.ts";
 
 /** Picks the files that are needed from those that a model has. */
-export type FileChoice = (has: (file: string) => boolean) => string[];
+type FileChoice = (has: (file: string) => boolean) => string[];
 
 export interface Transfer {
   readonly signal?: AbortSignal | undefined;

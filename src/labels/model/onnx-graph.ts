@@ -20,7 +20,7 @@ type Values = Float32Array | Int8Array | BigInt64Array;
 type Attributes = Readonly<Record<string, number | readonly number[] | { readonly float: number } | OnnxGraph>>;
 
 /** Stores large tensors outside the graph, which may not exceed 2 GB. */
-export interface WeightFile {
+interface WeightFile {
   /** Relative to the graph's file. */
   readonly name: string;
   /** Returns the offset. */

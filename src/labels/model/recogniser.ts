@@ -22,7 +22,7 @@ function normalised(samples: Float32Array): Float32Array {
 }
 
 /** Takes mono samples at the model's rate. */
-export type Recogniser = (samples: Float32Array) => Promise<Emissions>;
+type Recogniser = (samples: Float32Array) => Promise<Emissions>;
 
 export async function openRecogniser(model: CtcModel): Promise<Recogniser> {
   const session = await openSession(model.graphPath);

@@ -9,7 +9,7 @@ import { removeTree } from "../workspace.ts";
 
 const SHARED_COLUMNS = { key: "VARCHAR", unit: "VARCHAR", code: "VARCHAR", message: "VARCHAR" } satisfies Columns;
 
-export interface CachedWork extends Omit<Work, "folder" | "items"> {
+interface CachedWork extends Omit<Work, "folder" | "items"> {
   /** Names the cache, and the table of results. */
   readonly name: string;
   /** All that a result depends on, apart from its item. */
