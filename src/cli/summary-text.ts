@@ -6,7 +6,7 @@ import { childPath, isRemote } from "../storage/paths.ts";
 import { printable, type Style, styled, table } from "./style.ts";
 
 const COLOURS: Readonly<Record<Severity, Style>> = { fault: "red", warning: "yellow", filter: "cyan", note: "blue" };
-const EXAMPLE_CHARACTERS = 60;
+const EXAMPLE_CHARACTERS = 40;
 
 /** Short where the path lies below the working directory. */
 export function shownPath(path: string): string {
@@ -61,15 +61,21 @@ function splitTable({ splits }: Summary): string[] {
   return rows.length === 0 ? [] : table([["split", "utterances", "audio", "speakers", ""], ...rows], [1, 2, 3]);
 }
 
-function excerpt(text: string): string {
-  const characters = [...text];
-  const cut = characters.length > EXAMPLE_CHARACTERS ? `${characters.slice(0, EXAMPLE_CHARACTERS).join("")}…` : text;
-  return `"${printable(cut)}"`;
+/** Both texts from a little before where they first differ, with what cannot be seen spelt out. */
+function excerpts(before: string, after: string): string {
+  const texts = [[...before], [...after]] as const;
+  const differs = texts[0].findIndex((character, index) => character !== texts[1][index]);
+  const start = Math.max(0, (differs < 0 ? texts[0].length : differs) - EXAMPLE_CHARACTERS / 2);
+  const end = start + EXAMPLE_CHARACTERS;
+  const spelt = (unseen: string): string => `\\u{${unseen.codePointAt(0)?.toString(16)}}`;
+  const cut = (text: readonly string[]): string =>
+    `${start > 0 ? "…" : ""}${text.slice(start, end).join("")}${text.length > end ? "…" : ""}`;
+  return texts.map((text) => `"${printable(cut(text)).replace(/(?! )[\p{Cf}\p{Z}]/gu, spelt)}"`).join(" → ");
 }
 
 function textLines({ textChanges }: Summary): string[] {
   return textChanges.map(({ step, utterances, examples: [example] }) => {
-    const shown = example ? `, such as ${excerpt(example.before)} → ${excerpt(example.after)}` : "";
+    const shown = example ? `, such as ${excerpts(example.before, example.after)}` : "";
     return `text: ${step} changed ${counted(utterances, "label")}${shown}`;
   });
 }

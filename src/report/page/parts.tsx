@@ -15,7 +15,7 @@ export function CodeTag({ code }: { code: Code }): VNode {
 /** Words that only the label has are struck out, and those that only the recogniser heard are green. */
 export function Difference({ label, hypothesis }: { label: string; hypothesis: string }): VNode {
   const parts = wordDifference(label, hypothesis).map(({ kind, text }): ComponentChildren => {
-    if (kind === "same") return text;
+    if (kind === "same") return text.replace(/(?<=[!-~])$/, " ");
     const Mark = kind === "label" ? "del" : "ins";
     return [<Mark>{text.trimEnd()}</Mark>, " "];
   });

@@ -81,7 +81,7 @@ export function Detail({ store, row }: { store: Store; row: ListedRow }): VNode 
     ...(row.code ? [row.code] : row.findings).map((code): [VNode, VNode] => [
       <CodeTag code={code} />,
       <>
-        {stored?.message ?? codes[code]?.meaning} <span class="muted">— {codes[code]?.hint}</span>
+        {stored?.message ?? codes[code]?.meaning} {row.code && <div class="muted">{codes[code]?.hint}</div>}
       </>,
     ]),
   ];
