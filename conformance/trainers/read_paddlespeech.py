@@ -1,3 +1,9 @@
+import os
+import sys
+
+# PaddleSpeech makes a folder of logs where it is imported.
+os.chdir(sys.argv[1])
+
 from paddlespeech.audio.transform.cmvn import GlobalCMVN
 from paddlespeech.audio.transform.spectrogram import LogMelSpectrogramKaldi
 from paddlespeech.s2t.frontend.featurizer.text_featurizer import TextFeaturizer

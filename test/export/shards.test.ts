@@ -63,17 +63,18 @@ test("checksums are true, and only the seed changes the shuffle", async () => {
 });
 
 test("webdataset: FLAC among WAV becomes WAV, so that every sample has the same fields", async () => {
+  const longName = "é".repeat(60);
   const flac = manifestOf([{ id: "flac", text: "a", seconds: 2 }]);
   const copies = await prepared(flac, { to: "nemo", audio: "flac" });
   const [{ audio_filepath: audio }] = readJsonLines(join(copies.out, "nemo/train.json"));
   const { out } = await prepared(
     manifestOf([
-      { id: "wav", text: "b" },
+      { id: longName, text: "b" },
       { id: "flac", text: "a", audio },
     ]),
     { to: "webdataset" },
   );
   const found = await members(join(out, "webdataset/train/shard-000000.tar"));
-  assert.ok(found.has("wav.wav"));
+  assert.ok(found.has(`${longName}.wav`));
   assert.deepEqual(found.get("flac.wav"), readFileSync(join(dirname(flac), "0.wav")));
 });

@@ -1,4 +1,4 @@
-import { chunksOf, type FileRange } from "./file-range.ts";
+import { chunkBuffer, chunksOf, type FileRange } from "./file-range.ts";
 
 export interface ArkMember {
   readonly key: string;
@@ -6,8 +6,9 @@ export interface ArkMember {
 }
 
 export async function* arkBytes(members: readonly ArkMember[]): AsyncGenerator<Uint8Array> {
+  const buffer = chunkBuffer();
   for (const { key, matrix } of members) {
     yield Buffer.from(`${key} `);
-    yield* chunksOf(matrix);
+    yield* chunksOf(matrix, buffer);
   }
 }

@@ -1,7 +1,7 @@
 import { DataError } from "../../base/errors.ts";
 import { openFile } from "../../storage/files.ts";
 
-const CHUNK_BYTES = 4 << 20;
+const CHUNK_BYTES = 1 << 20;
 
 /** Bytes that are copied into a pack as they are. Further keys, such as a version, serve the pipeline's cache. */
 export interface FileRange {
@@ -15,11 +15,19 @@ export function wholeFile(range: FileRange | undefined): string | undefined {
   return range?.offset === 0 ? range.path : undefined;
 }
 
-export async function* chunksOf({ path, offset, bytes }: FileRange, chunkBytes = CHUNK_BYTES): AsyncGenerator<Buffer> {
+export function chunkBuffer(bytes = CHUNK_BYTES): Buffer {
+  return Buffer.allocUnsafe(Math.min(bytes, CHUNK_BYTES));
+}
+
+/** Reads the range into `buffer`, again and again. */
+export async function* chunksOf(
+  { path, offset, bytes }: FileRange,
+  buffer = chunkBuffer(bytes),
+): AsyncGenerator<Buffer> {
   const source = await openFile(path);
   try {
-    for (let done = 0; done < bytes; done += chunkBytes) {
-      const chunk = Buffer.allocUnsafe(Math.min(chunkBytes, bytes - done));
+    for (let done = 0; done < bytes; done += buffer.length) {
+      const chunk = buffer.subarray(0, bytes - done);
       if ((await source.read(chunk, offset + done)) < chunk.length) {
         throw new DataError(`${path} became shorter during the run`, "Run again once nothing is writing to it.");
       }

@@ -4,7 +4,9 @@ import { chunksOf, type FileRange, wholeFile } from "./file-range.ts";
 
 /** A reader loads a whole row group at a time. 100 rows is what `datasets` itself writes for audio. */
 const GROUP_ROWS = 100;
-const GROUP_BYTES = 32 << 20;
+const GROUP_BYTES = 8 << 20;
+/** Small enough that a file gets a page of its own, whose buffer then never has to grow. */
+const PAGE_BYTES = 32 << 10;
 
 export interface ParquetSettings {
   /** The columns after `audio`, with their types as `datasets` names them. */
@@ -56,17 +58,37 @@ function* rowGroups(members: readonly ParquetMember[]): Generator<ParquetMember[
   if (group.length > 0) yield group;
 }
 
+/** Keeps large pages as they are, where the library's own writer would copy them once more. */
+class PageQueue extends ByteWriter {
+  readonly #pieces: Uint8Array[] = [];
+
+  override appendBytes(bytes: Uint8Array): void {
+    if (bytes.length < PAGE_BYTES) {
+      super.appendBytes(bytes);
+      return;
+    }
+    this.#pieces.push(this.#written(), bytes);
+    this.offset += bytes.length;
+  }
+
+  drain(): Uint8Array[] {
+    return [...this.#pieces.splice(0), this.#written()];
+  }
+
+  #written(): Uint8Array {
+    const bytes = this.getBytes().slice();
+    this.index = 0;
+    return bytes;
+  }
+}
+
 /** A Parquet file with the Audio feature of Hugging Face `datasets`. Each piece is valid until the next. */
 export async function* parquetBytes(
   members: readonly ParquetMember[],
   settings: ParquetSettings,
 ): AsyncGenerator<Uint8Array> {
-  const buffer = new ByteWriter();
-  const drain = (): Uint8Array => {
-    const written = new Uint8Array(buffer.buffer, 0, buffer.index);
-    buffer.index = 0;
-    return written;
-  };
+  const buffer = new PageQueue();
+  let audioBytes = Buffer.alloc(0);
   const file = new ParquetWriter({
     writer: buffer,
     schema: schemaOf(settings),
@@ -75,17 +97,22 @@ export async function* parquetBytes(
   });
   for (const group of rowGroups(members)) {
     const audio: { bytes: Uint8Array; path: string }[] = [];
+    const total = group.reduce((sum, { range }) => sum + range.bytes, 0);
+    if (audioBytes.length < total) audioBytes = Buffer.allocUnsafe(Math.max(total, GROUP_BYTES));
+    let free = audioBytes;
     for await (const { name, range } of readingAhead(group, (row) => wholeFile(row.range), CLIP_BYTES)) {
-      for await (const bytes of chunksOf(range, range.bytes)) audio.push({ bytes, path: name });
+      for await (const bytes of chunksOf(range, free)) audio.push({ bytes, path: name });
+      free = free.subarray(range.bytes);
     }
     await file.write({
+      pageSize: PAGE_BYTES,
       columnData: [
         { name: "audio", data: audio, codec: "UNCOMPRESSED", encoding: "PLAIN" },
         ...settings.columns.map(([name]) => ({ name, data: group.map((row) => row.values[name] ?? null) })),
       ],
     });
-    yield drain();
+    yield* buffer.drain();
   }
   await file.finish();
-  yield drain();
+  yield* buffer.drain();
 }
