@@ -21,7 +21,7 @@ function shuffled(count: number, seed: number): Uint32Array {
 }
 
 /** A Kaldi directory with each file in another order. One text line in a thousand is missing. */
-function segmentedDirectory(segments: number): string {
+export function segmentedDirectory(segments: number): string {
   return `${input(`segments-${segments}`, (folder) => {
     const clips = librispeechClips(WAV);
     const recordings = segments / SEGMENTS_PER_RECORDING;

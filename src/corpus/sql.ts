@@ -32,6 +32,11 @@ export function jsonLines(paths: readonly string[], columns: Columns): string {
     columns = {${types.join(", ")}}, hive_partitioning = false, maximum_sample_files = 1)`;
 }
 
+/** A table expression for a Parquet file. It also has `file_row_number`, when that is asked for. */
+export function parquetFile(path: string): string {
+  return `read_parquet(${literal(exactPattern(path))}, hive_partitioning = false)`;
+}
+
 /** DuckDB reads every path as a glob pattern; this one matches `path` alone. */
 export function exactPattern(path: string): string {
   return path.replace(/[*?[]/g, "[$&]");

@@ -1,12 +1,13 @@
 import type { Catalogue } from "../corpus/catalogue.ts";
-import { catalogueFile, measuresIn } from "./catalogue-file.ts";
-import { type MeasureName, SHOWN_MEASURES } from "./measure-list.ts";
+import { parquetFile } from "../corpus/sql.ts";
+import { MEASURE_NAMES, type MeasureName, SHOWN_MEASURES } from "./measure-list.ts";
 import type { Summary } from "./summary.ts";
 import { secondsOf } from "./tally.ts";
 
 const WORST_EXAMPLES = 10;
 const SUSPECT_LABELS = 30;
 const SPEAKERS = 40;
+const LABEL_MEASURES: readonly MeasureName[] = ["cer", "wer", "alignment_score"];
 const ROW_BITS = 32;
 
 export interface Histogram {
@@ -128,8 +129,12 @@ function countSpeakers(catalogue: Catalogue, file: string): Promise<Speakers> {
 
 /** Aggregates `corpus.parquet`, so that no result grows with the corpus. */
 export async function surveyCorpus(catalogue: Catalogue, path: string, summary: Summary): Promise<Survey> {
-  const file = catalogueFile(path);
-  const measures = await measuresIn(catalogue, file);
+  const file = parquetFile(path);
+  const { headersOnly, hypotheses, verifyLabels, align } = summary.settings;
+  // Planning is most of the cost for a small corpus, so columns that the run left empty are not asked for.
+  const measures = MEASURE_NAMES.filter((name) =>
+    LABEL_MEASURES.includes(name) ? (hypotheses ?? verifyLabels ?? align) : name === "duration" || !headersOnly,
+  );
   const drawn = scales(summary).filter(({ measure }) => measures.includes(measure));
   const ends = measures.flatMap(endsOf);
   // A speed-perturbed row would repeat its original, and an accepted one has been listened to.

@@ -1,4 +1,5 @@
 import { literal } from "../corpus/sql.ts";
+import { MEASURE_NAMES } from "../report/measure-list.ts";
 import type { Filter, ListedRow, Page } from "./contract.ts";
 import type { Session } from "./session.ts";
 
@@ -52,7 +53,7 @@ function sortKey({ sort, descending }: Filter): string {
   return `coalesce(${descending ? "-" : ""}${sort}, 'infinity'::FLOAT)`;
 }
 
-export async function listRows({ catalogue, measures }: Session, filter: Filter): Promise<Page> {
+export async function listRows({ catalogue }: Session, filter: Filter): Promise<Page> {
   const key = sortKey(filter);
   const last = `(SELECT ${key} FROM listed WHERE seq = ${filter.after})`;
   const later = filter.after === undefined ? "true" : `key > ${last} OR key = ${last} AND seq > ${filter.after}`;
@@ -63,7 +64,7 @@ export async function listRows({ catalogue, measures }: Session, filter: Filter)
   if (!page) return { total, more: false, rows: [] };
   const rows = await catalogue.all<ListedRow>(`
     SELECT l.seq, origin, l.id, speaker, split, l.text, corrected_text AS appliedCorrection, ${RAW_TEXT} AS rawText,
-      hypothesis, code, findings, duration, ${measures.find((name) => name === filter.sort) ?? "NULL"} AS value,
+      hypothesis, code, findings, duration, ${MEASURE_NAMES.find((name) => name === filter.sort) ?? "NULL"} AS value,
       ${DECISION_COLUMNS}
     FROM (FROM listed WHERE seq IN (${page.slice(0, PAGE_ROWS)})) l LEFT JOIN matched m ON m.seq = l.origin
     ORDER BY list_position([${page}], l.seq)`);

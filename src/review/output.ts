@@ -3,8 +3,8 @@ import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { UsageError } from "../base/errors.ts";
 import { Catalogue } from "../corpus/catalogue.ts";
+import { parquetFile } from "../corpus/sql.ts";
 import { readEarlierOutput } from "../pipeline/publish/earlier.ts";
-import { catalogueFile } from "../report/catalogue-file.ts";
 import { CORPUS_FILE, REJECTED_CATALOGUE_FILE, SUMMARY_FILE, type Summary } from "../report/summary.ts";
 import { resolvePath } from "../storage/paths.ts";
 
@@ -28,7 +28,7 @@ export function openOutput(given: string): Output {
       "Name the --out folder of a `speechprep prepare` that succeeded.",
     );
   }
-  const [kept, rejected] = [CORPUS_FILE, REJECTED_CATALOGUE_FILE].map((name) => catalogueFile(join(folder, name)));
+  const [kept, rejected] = [CORPUS_FILE, REJECTED_CATALOGUE_FILE].map((name) => parquetFile(join(folder, name)));
   return { folder, summary, kept: kept as string, rejected: rejected as string };
 }
 

@@ -11,8 +11,7 @@ import {
   loadCorrections,
 } from "../corrections/corrections-file.ts";
 import { matchCorrections } from "../corrections/match.ts";
-import { measuresIn } from "../report/catalogue-file.ts";
-import type { MeasureName } from "../report/measure-list.ts";
+import { MEASURE_NAMES, type MeasureName } from "../report/measure-list.ts";
 import { resolvePath } from "../storage/paths.ts";
 import type { Overview, StoredRow, Tally } from "./contract.ts";
 import { OUTPUT_FILES, type Output, openCatalogue, openOutput } from "./output.ts";
@@ -40,7 +39,6 @@ export class Session {
   readonly catalogue: Catalogue;
   readonly file: string;
   output: Output;
-  measures: readonly MeasureName[] = [];
   version = "";
   #fileVersion = "";
   #unreadLines = 0;
@@ -90,14 +88,13 @@ export class Session {
 
   async #loadRows(): Promise<void> {
     const { kept, rejected, summary } = this.output;
-    this.measures = await measuresIn(this.catalogue, kept);
     await this.catalogue.run(`
       CREATE OR REPLACE VIEW stored AS SELECT file_row_number AS seq, * FROM ${kept}
         UNION ALL BY NAME SELECT file_row_number + ${summary.kept} AS seq, * FROM ${rejected};
       CREATE OR REPLACE TABLE listed AS
         SELECT seq, seq AS origin, id, speaker, split, code, coalesce(findings, []) AS findings, text, hypothesis,
           if(raw_text = text, NULL, coalesce(raw_text, '')) AS other_text, corrected_text, verdict,
-          ${this.measures.map((name) => `${name}::FLOAT AS ${name}`)}
+          ${MEASURE_NAMES.map((name) => `${name}::FLOAT AS ${name}`)}
         FROM stored`);
     if (!summary.settings.speed) return;
     await this.catalogue.run(`UPDATE listed SET origin = original FROM (
@@ -151,14 +148,14 @@ export class Session {
   async overview(): Promise<Overview> {
     const { folder, summary } = this.output;
     const counts = await this.catalogue.one<Record<MeasureName, number>>(
-      `SELECT ${this.measures.map((name) => `count(${name}) AS ${name}`)} FROM listed`,
+      `SELECT ${MEASURE_NAMES.map((name) => `count(${name}) AS ${name}`)} FROM listed`,
     );
     return {
       version: this.version,
       name: basename(folder),
       splits: Object.keys(summary.splits),
       codes: summary.details.map(({ code, count }) => ({ code, count })),
-      measures: this.measures.filter((name) => counts[name] > 0),
+      measures: MEASURE_NAMES.filter((name) => counts[name] > 0),
       hasHypotheses: counts.cer > 0,
       tally: await this.tally(),
     };
