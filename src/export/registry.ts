@@ -47,6 +47,12 @@ const targets = new Map<string, Entry>(
   }),
 );
 
+const BUILT_IN = new Set(targets.keys());
+
+export function isBuiltInTarget(name: string): boolean {
+  return BUILT_IN.has(name);
+}
+
 /** Adds a target that `to` can then name. */
 export function registerTarget(target: NamedTarget): void {
   const { name, description } = target;

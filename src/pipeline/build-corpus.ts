@@ -1,24 +1,20 @@
-import { FINDING_COLUMNS } from "../corpus/tables.ts";
-import { type ImportedSource, importSources } from "../import/import-sources.ts";
+import type { ImportedSource } from "../import/import-sources.ts";
 import { addLikelyMatches } from "../import/likely-matches.ts";
 import { parseAmount } from "../options/amounts.ts";
 import { assessQuality } from "../quality/assess.ts";
 import { MEASURE_COLUMNS } from "../quality/measures.ts";
 import type { CorrectionSummary, SplitUnit } from "../report/summary.ts";
-import { resolvePath } from "../storage/paths.ts";
 import { cleanTexts, type TextChange } from "../text/clean-corpus.ts";
 import { splitChannels } from "./corpus/channels.ts";
-import { createAnnotationTables, type ExtraColumn, findExtraColumns } from "./corpus/columns.ts";
-import { Corrections } from "./corpus/corrections.ts";
-import { checkNoiseFolder, prepareNoise } from "./corpus/noise.ts";
-import { probeRecordings } from "./corpus/probe.ts";
+import { type ExtraColumn, findExtraColumns } from "./corpus/columns.ts";
+import { prepareNoise } from "./corpus/noise.ts";
 import { addSpeedVariants } from "./corpus/speed.ts";
 import { createUtterances } from "./corpus/utterances.ts";
 import { settleRates } from "./export/rates.ts";
 import { checkCopiesArePossible } from "./export/target-view.ts";
-import { type LabelStages, openLabelStages } from "./labels/stages.ts";
+import type { LabelStages } from "./labels/stages.ts";
 import type { EarlierOutput } from "./publish/earlier.ts";
-import { checkSourcesAreNotOutputs } from "./publish/guards.ts";
+import type { ReadSources } from "./read-sources.ts";
 import type { Run } from "./run.ts";
 import { scanAudio } from "./scan/scan.ts";
 import { applyScan, remarkOnConversion } from "./scan/scan-results.ts";
@@ -37,22 +33,8 @@ export interface BuiltCorpus {
   readonly corrections: CorrectionSummary | undefined;
 }
 
-async function readUtterances(
-  run: Run,
-  labels: LabelStages,
-  corrections?: Corrections,
-): Promise<Pick<BuiltCorpus, "sources" | "textChanges">> {
-  const { catalogue, settings, workspace, signal } = run;
-  const onProgress = (done: number): void => run.onProgress({ stage: "Reading sources", unit: "rows", done });
-  onProgress(0);
-  const exclude = [settings.out, settings.noise, settings.hypotheses].flatMap((path) =>
-    path ? resolvePath(path) : [],
-  );
-  const sources = await importSources(catalogue, settings.sources, settings, { exclude, signal, onProgress });
-  if (workspace.address !== undefined) await checkSourcesAreNotOutputs(run, workspace.address);
-  await corrections?.labelAudio();
-  await probeRecordings(run, "imported");
-  await run.afterHeaders?.();
+async function makeUtterances(run: Run, { labels, corrections }: ReadSources): Promise<TextChange[]> {
+  const { catalogue, settings } = run;
   if (settings.channels === "split") await splitChannels(catalogue);
   await labels.makeUtterances();
   run.onProgress({ stage: "Cleaning text", unit: "steps", done: 0 });
@@ -61,7 +43,7 @@ async function readUtterances(
   await createUtterances(run, "imported", "utterances");
   await corrections?.rejectUtterances();
   await addLikelyMatches(catalogue, "utterances");
-  return { sources, textChanges };
+  return textChanges;
 }
 
 async function applyLengthRules(run: Run, when: "before-scan" | "after-scan"): Promise<void> {
@@ -109,18 +91,15 @@ async function selectAndDecode(run: Run, extras: readonly ExtraColumn[], labels:
   await remarkOnConversion(run);
 }
 
-/** Runs every stage up to the export. Leaves the tables `utterances`, `findings`, `scans`, `splits` and `noise`. */
-export async function buildCorpus(run: Run, earlier: EarlierOutput | undefined): Promise<BuiltCorpus> {
+/** Runs the stages up to the export. Leaves the tables `utterances`, `findings`, `scans`, `splits` and `noise`. */
+export async function buildCorpus(
+  run: Run,
+  read: ReadSources,
+  earlier: EarlierOutput | undefined,
+): Promise<BuiltCorpus> {
   const { catalogue, settings, targets } = run;
-  if (settings.noise !== undefined) await checkNoiseFolder(settings.noise);
-  // A mistake in the file should not wait for hours of decoding to show.
-  if (settings.vocab)
-    await (await import("../text/vocabulary/given-vocabulary.ts")).readGivenVocabulary(settings.vocab);
-  await catalogue.createTable("findings", FINDING_COLUMNS);
-  await createAnnotationTables(catalogue);
-  const corrections = await Corrections.open(run);
-  const labels = await openLabelStages(run);
-  const read = await readUtterances(run, labels, corrections);
+  const { sources, labels, corrections } = read;
+  const textChanges = await makeUtterances(run, read);
   const extras = await findExtraColumns(catalogue);
   await selectAndDecode(run, extras, labels);
   run.onProgress({ stage: "Making splits", unit: "steps", done: 0 });
@@ -137,5 +116,5 @@ export async function buildCorpus(run: Run, earlier: EarlierOutput | undefined):
     await prepareNoise(run, settings.noise);
     for (const needs of targets) await checkCopiesArePossible(run, needs, "noise");
   }
-  return { ...read, extras, splitUnit, corrections: await corrections?.finish() };
+  return { sources, textChanges, extras, splitUnit, corrections: await corrections?.finish() };
 }

@@ -6,6 +6,7 @@ import { createCatalogueView } from "./export/catalogue-view.ts";
 import { exportTargets } from "./export/export-targets.ts";
 import { withRun } from "./open-run.ts";
 import { findEarlierOutput } from "./publish/earlier.ts";
+import { readSources } from "./read-sources.ts";
 import type { RunControls } from "./run.ts";
 import { summarise } from "./summarise.ts";
 
@@ -15,7 +16,7 @@ export async function check({ signal, onProgress, ...options }: JobOptions & Run
   return withRun(settings, undefined, { signal, onProgress }, async (run) => {
     const { out } = settings;
     const earlier = out === undefined ? undefined : await findEarlierOutput(run.catalogue, resolvePath(out));
-    const built = await buildCorpus(run, earlier);
+    const built = await buildCorpus(run, await readSources(run), earlier);
     await createCatalogueView(run, built.extras);
     const anyKept = (await run.catalogue.all("FROM splits LIMIT 1")).length > 0;
     return summarise(run, built, anyKept ? await exportTargets(run, undefined) : []);

@@ -16,6 +16,8 @@ import { type EarlierOutput, findEarlierOutput } from "./publish/earlier.ts";
 import { checkPlaces, objection, UnusableDataError } from "./publish/guards.ts";
 import { publish } from "./publish/publish.ts";
 import { Staging } from "./publish/staging.ts";
+import { inputKey, isUnchanged, rememberRun } from "./publish/unchanged.ts";
+import { readSources } from "./read-sources.ts";
 import type { Run } from "./run.ts";
 import { pruneScans, restoreCopies } from "./scan/copies.ts";
 import { summarise } from "./summarise.ts";
@@ -55,7 +57,12 @@ export async function prepareInto(run: Run): Promise<PrepareResult> {
   await finishCommit(workspace, out);
   const earlier = await findEarlierOutput(catalogue, address);
   const staging = await Staging.open(run, out);
-  const built = await buildCorpus(run, earlier);
+  const read = await readSources(run);
+  const key = await inputKey(run, read);
+  if ((await isUnchanged(run, out, key)) && earlier) {
+    return { ...earlier.summary, out: address, notices: ["Nothing has changed since the last run."] };
+  }
+  const built = await buildCorpus(run, read, earlier);
   await restoreCopies(run, out);
   const order = await createCatalogueView(run, built.extras);
   await refuseBadResult(run, staging, built, earlier);
@@ -70,6 +77,7 @@ export async function prepareInto(run: Run): Promise<PrepareResult> {
   writeFileSync(staging.stage(SUMMARY_FILE), `${JSON.stringify(summary, null, 2)}\n`);
   const notice = await publish(run, staging);
   await pruneScans(run, out);
+  if (key !== undefined) await rememberRun(run, key);
   if (isRemote(address)) await (await import("./publish/remote/upload.ts")).uploadOutput(run, { out, address });
   return { ...summary, out: address, notices: notice ? [notice] : [] };
 }

@@ -14,15 +14,15 @@ const EXAMPLES = 10;
 
 /** Applies the corrections file. Each method belongs at another point of the run, and they are in that order. */
 export class Corrections {
+  readonly file: string;
   readonly #run: Run;
   readonly #catalogue: Catalogue;
-  readonly #file: string;
   readonly #unread: readonly UnreadLine[];
 
   private constructor(run: Run, file: string, unread: readonly UnreadLine[]) {
     this.#run = run;
     this.#catalogue = run.catalogue;
-    this.#file = file;
+    this.file = file;
     this.#unread = unread;
   }
 
@@ -91,7 +91,7 @@ export class Corrections {
     const examples = [...this.#unread.slice(0, EXAMPLES).map((line) => ({ id: "", ...line })), ...stale]
       .sort((left, right) => left.line - right.line)
       .slice(0, EXAMPLES)
-      .map((example) => ({ ...example, file: this.#file }));
-    return { file: this.#file, ...counts, examples };
+      .map((example) => ({ ...example, file: this.file }));
+    return { file: this.file, ...counts, examples };
   }
 }

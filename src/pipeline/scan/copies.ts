@@ -29,18 +29,24 @@ async function listCopies(run: Run): Promise<void> {
     SELECT DISTINCT seq, unit, copy.path, copy.bytes, copy.clipped FROM (${selects.join(" UNION ALL ")})`);
 }
 
-/** Makes again the copies from earlier runs that have been deleted or cut short since. */
+/** The `seq` of each of these copies that has been deleted or cut short. */
+export async function* lostCopies({ catalogue }: Run, out: string, copies: string): AsyncGenerator<number> {
+  const query = `SELECT seq, path, bytes FROM ${copies}`;
+  for await (const rows of catalogue.batches<{ seq: number; path: string; bytes: number }>(query)) {
+    for (const { seq, path, bytes } of rows) {
+      if (statSync(join(out, path), { throwIfNoEntry: false })?.size !== bytes) yield seq;
+    }
+  }
+}
+
+/** Makes again the copies of earlier runs that have been lost since. */
 export async function restoreCopies(run: Run, out: string): Promise<void> {
   const { catalogue, workspace } = run;
   await listCopies(run);
   await catalogue.createTable("lost", { seq: "BIGINT" });
   const lost = catalogue.writer("lost", { seq: "BIGINT" });
-  const earlier = `SELECT seq, path, bytes FROM copies WHERE NOT starts_with(unit, ${literal(workspace.session)})`;
-  for await (const rows of catalogue.batches<{ seq: number; path: string; bytes: number }>(earlier)) {
-    for (const { seq, path, bytes } of rows) {
-      if (statSync(join(out, path), { throwIfNoEntry: false })?.size !== bytes) lost.add({ seq });
-    }
-  }
+  const earlier = `copies WHERE NOT starts_with(unit, ${literal(workspace.session)})`;
+  for await (const seq of lostCopies(run, out, earlier)) lost.add({ seq });
   await lost.finish();
   if ((await catalogue.run("DELETE FROM scans WHERE seq IN (FROM lost)")) > 0) {
     for (const table of audioTables(run)) {

@@ -1,0 +1,38 @@
+import { FINDING_COLUMNS } from "../corpus/tables.ts";
+import { type ImportedSource, importSources } from "../import/import-sources.ts";
+import { resolvePath } from "../storage/paths.ts";
+import { createAnnotationTables } from "./corpus/columns.ts";
+import { Corrections } from "./corpus/corrections.ts";
+import { checkNoiseFolder } from "./corpus/noise.ts";
+import { probeRecordings } from "./corpus/probe.ts";
+import { type LabelStages, openLabelStages } from "./labels/stages.ts";
+import { checkSourcesAreNotOutputs } from "./publish/guards.ts";
+import type { Run } from "./run.ts";
+
+export interface ReadSources {
+  readonly sources: ImportedSource[];
+  readonly corrections: Corrections | undefined;
+  readonly labels: LabelStages;
+}
+
+/** Makes the tables `imported` and `recordings`. Other files are read first, so that a mistake in one shows at once. */
+export async function readSources(run: Run): Promise<ReadSources> {
+  const { catalogue, settings, workspace, signal } = run;
+  const { out, noise, hypotheses, vocab } = settings;
+  if (noise !== undefined) await checkNoiseFolder(noise);
+  if (vocab) await (await import("../text/vocabulary/given-vocabulary.ts")).readGivenVocabulary(vocab);
+  await catalogue.createTable("findings", FINDING_COLUMNS);
+  await createAnnotationTables(catalogue);
+  const corrections = await Corrections.open(run);
+  const labels = await openLabelStages(run);
+
+  const onProgress = (done: number): void => run.onProgress({ stage: "Reading sources", unit: "rows", done });
+  onProgress(0);
+  const exclude = [out, noise, hypotheses].flatMap((path) => (path ? resolvePath(path) : []));
+  const sources = await importSources(catalogue, settings.sources, settings, { exclude, signal, onProgress });
+  if (workspace.address !== undefined) await checkSourcesAreNotOutputs(run, workspace.address);
+  await corrections?.labelAudio();
+  await probeRecordings(run, "imported");
+  await run.afterHeaders?.();
+  return { sources, corrections, labels };
+}
