@@ -22,6 +22,7 @@ debian_packages &
 debian=$!
 conda_environment kaldi 'kaldi=*=cpu*'
 conda_environment s3 seaweedfs
+for major in 20 24 26; do conda_environment "node$major" "nodejs=$major"; done
 conda_environment python python=3.11 pip pytorch-cpu 'torchaudio=*=cpu*'
 requirements=()
 for file in "$here"/requirements/*.txt; do requirements+=(-r "$file"); done
