@@ -41,12 +41,18 @@ test("the Mandarin guide", async () => {
     "model/tokens.json": JSON.stringify(["<blank>", "<s>", "</s>", ..."打开等三分钟", "wifi", "<unk>"]),
     "heard.txt": ids.map((id) => `${id} ${id === "0006" ? "今天下雨" : "打开 wifi 等三分钟"}\n`).join(""),
   });
-  const rows = [["文件名", "说话人", "文本"], ...ids.map((id, index) => [`${id}.wav`, "甲乙丙"[index % 3], "打開WiFi，等3分钟。"])];
+  const rows = [
+    ["文件名", "说话人", "文本"],
+    ...ids.map((id, index) => [`${id}.wav`, "甲乙丙"[index % 3], "打開WiFi，等3分钟。"]),
+  ];
   await writeExcelFile(rows).toFile(join(cwd, "labels.xlsx"));
   follow("docs/guides/mandarin.md", cwd);
   assert.equal(readJsonLines(join(cwd, "data/funasr/train.jsonl"))[0].target, "打开 wifi 等三分钟");
   assert.equal(readJsonLines(join(cwd, "data-whisper/whisper/train.jsonl"))[0].sentence, "打开WiFi，等3分钟。");
-  assert.deepEqual(readJsonLines(join(cwd, "data/rejected.jsonl")).map(({ id, code }) => [id, code]), [["0006", "high-cer"]]);
+  assert.deepEqual(
+    readJsonLines(join(cwd, "data/rejected.jsonl")).map(({ id, code }) => [id, code]),
+    [["0006", "high-cer"]],
+  );
 });
 
 test("the speech synthesis guide", () => {
@@ -54,7 +60,9 @@ test("the speech synthesis guide", () => {
   const samples = Float32Array.from({ length: 40 * 16000 }, (_, index) => 1e-4 * Math.sin(index * index));
   for (const start of starts) samples.set(voice(7, { seed: start }), start * 16000);
   const time = (seconds: number) => `00:00:${String(seconds).padStart(2, "0")},000`;
-  const cues = starts.map((start, index) => `${index + 1}\n${time(start)} --> ${time(start + 7)}\nWe saw ${index + 2} ships.\n`);
+  const cues = starts.map(
+    (start, index) => `${index + 1}\n${time(start)} --> ${time(start + 7)}\nWe saw ${index + 2} ships.\n`,
+  );
   const cwd = folderWith({ "talks/chapter1.wav": wav([samples]), "talks/chapter1.srt": cues.join("\n") });
   follow("docs/guides/tts.md", cwd);
   const lines = readLines(join(cwd, "voice/ljspeech/metadata.csv")).map((line) => line.split("|"));
