@@ -1,12 +1,14 @@
 import { ByteWriter, ParquetWriter } from "hyparquet-writer";
+import { writePageHeader } from "hyparquet-writer/src/datapage.js";
 import { CLIP_BYTES, readingAhead } from "../../storage/files.ts";
-import { chunksOf, type FileRange, wholeFile } from "./file-range.ts";
+import { chunkBuffer, chunksOf, type FileRange, wholeFile } from "./file-range.ts";
 
 /** A reader loads a whole row group at a time. 100 rows is what `datasets` itself writes for audio. */
 const GROUP_ROWS = 100;
-const GROUP_BYTES = 8 << 20;
-/** Small enough that a file gets a page of its own, whose buffer then never has to grow. */
-const PAGE_BYTES = 32 << 10;
+const GROUP_BYTES = 32 << 20;
+
+/** A page's definition levels for one value that is present: their length, then one run of the level 2. */
+const PRESENT = Uint8Array.of(2, 0, 0, 0, 2, 2);
 
 export interface ParquetSettings {
   /** The columns after `audio`, with their types as `datasets` names them. */
@@ -21,17 +23,19 @@ export interface ParquetMember {
   readonly values: Readonly<Record<string, string | number | undefined>>;
 }
 
-type Schema = ConstructorParameters<typeof ParquetWriter>[0]["schema"];
+type Schema = ParquetWriter["schema"];
+type RowGroup = ParquetWriter["row_groups"][number];
 
-function schemaOf({ columns }: ParquetSettings): Schema {
+function schemaOf({ columns }: ParquetSettings, withBytes: boolean): Schema {
   const optional = { repetition_type: "OPTIONAL" } as const;
   const text = { ...optional, type: "BYTE_ARRAY", converted_type: "UTF8" } as const;
   const number = { ...optional, type: "DOUBLE" } as const;
+  const bytes: Schema = withBytes ? [{ name: "bytes", ...optional, type: "BYTE_ARRAY" }] : [];
   return [
     { name: "schema", num_children: 1 + columns.length },
     // `datasets` ignores the Audio feature unless the column is exactly this.
-    { name: "audio", ...optional, num_children: 2 },
-    { name: "bytes", ...optional, type: "BYTE_ARRAY" },
+    { name: "audio", ...optional, num_children: bytes.length + 1 },
+    ...bytes,
     { name: "path", ...text },
     ...columns.map(([name, type]) => ({ name, ...(type === "string" ? text : number) })),
   ];
@@ -58,61 +62,72 @@ function* rowGroups(members: readonly ParquetMember[]): Generator<ParquetMember[
   if (group.length > 0) yield group;
 }
 
-/** Keeps large pages as they are, where the library's own writer would copy them once more. */
-class PageQueue extends ByteWriter {
-  readonly #pieces: Uint8Array[] = [];
-
-  override appendBytes(bytes: Uint8Array): void {
-    if (bytes.length < PAGE_BYTES) {
-      super.appendBytes(bytes);
-      return;
-    }
-    this.#pieces.push(this.#written(), bytes);
-    this.offset += bytes.length;
-  }
-
-  drain(): Uint8Array[] {
-    return [...this.#pieces.splice(0), this.#written()];
-  }
-
-  #written(): Uint8Array {
-    const bytes = this.getBytes().slice();
-    this.index = 0;
-    return bytes;
-  }
+/** Writes all of a page with one value except the value's own bytes, and counts those as written. */
+function startPage(writer: ByteWriter, valueBytes: number): void {
+  const size = PRESENT.length + Uint32Array.BYTES_PER_ELEMENT + valueBytes;
+  const levels = { definition_level_encoding: "RLE", repetition_level_encoding: "RLE" } as const;
+  writePageHeader(writer, {
+    type: "DATA_PAGE",
+    uncompressed_page_size: size,
+    compressed_page_size: size,
+    data_page_header: { num_values: 1, encoding: "PLAIN", ...levels },
+  });
+  writer.appendBytes(PRESENT);
+  writer.appendUint32(valueBytes);
+  writer.offset += valueBytes;
 }
 
-/** A Parquet file with the Audio feature of Hugging Face `datasets`. Each piece is valid until the next. */
+function addBytesColumn(group: RowGroup, start: bigint, size: bigint): void {
+  group.columns.unshift({
+    file_offset: start,
+    meta_data: {
+      type: "BYTE_ARRAY",
+      encodings: ["PLAIN", "RLE"],
+      path_in_schema: ["audio", "bytes"],
+      codec: "UNCOMPRESSED",
+      num_values: group.num_rows,
+      total_compressed_size: size,
+      total_uncompressed_size: size,
+      data_page_offset: start,
+    },
+  });
+  group.total_byte_size += size;
+  group.total_compressed_size = (group.total_compressed_size ?? 0n) + size;
+}
+
+/**
+ * A Parquet file with the Audio feature of Hugging Face `datasets`. Each piece is valid until the next. The library
+ * would copy the audio twice into fresh memory, so that one column is streamed here and it learns of it at the end.
+ */
 export async function* parquetBytes(
   members: readonly ParquetMember[],
   settings: ParquetSettings,
 ): AsyncGenerator<Uint8Array> {
-  const buffer = new PageQueue();
-  let audioBytes = Buffer.alloc(0);
-  const file = new ParquetWriter({
-    writer: buffer,
-    schema: schemaOf(settings),
-    statistics: false,
-    kvMetadata: [{ key: "huggingface", value: featuresOf(settings) }],
-  });
+  const buffer = chunkBuffer();
+  const writer = new ByteWriter();
+  const drain = (): Uint8Array => {
+    const written = writer.getBytes();
+    writer.index = 0;
+    return written;
+  };
+  const kvMetadata = [{ key: "huggingface", value: featuresOf(settings) }];
+  const file = new ParquetWriter({ writer, schema: schemaOf(settings, false), statistics: false, kvMetadata });
   for (const group of rowGroups(members)) {
-    const audio: { bytes: Uint8Array; path: string }[] = [];
-    const total = group.reduce((sum, { range }) => sum + range.bytes, 0);
-    if (audioBytes.length < total) audioBytes = Buffer.allocUnsafe(Math.max(total, GROUP_BYTES));
-    let free = audioBytes;
-    for await (const { name, range } of readingAhead(group, (row) => wholeFile(row.range), CLIP_BYTES)) {
-      for await (const bytes of chunksOf(range, free)) audio.push({ bytes, path: name });
-      free = free.subarray(range.bytes);
+    const start = writer.offset;
+    for await (const { range } of readingAhead(group, (row) => wholeFile(row.range), CLIP_BYTES)) {
+      startPage(writer, range.bytes);
+      yield drain();
+      yield* chunksOf(range, buffer);
     }
-    await file.write({
-      pageSize: PAGE_BYTES,
-      columnData: [
-        { name: "audio", data: audio, codec: "UNCOMPRESSED", encoding: "PLAIN" },
-        ...settings.columns.map(([name]) => ({ name, data: group.map((row) => row.values[name] ?? null) })),
-      ],
-    });
-    yield* buffer.drain();
+    const size = writer.offset - start;
+    const columns = [
+      { name: "audio", data: group.map(({ name }) => ({ path: name })) },
+      ...settings.columns.map(([name]) => ({ name, data: group.map((row) => row.values[name] ?? null) })),
+    ];
+    await file.write({ columnData: columns.map((column) => ({ ...column, offsetIndex: false })) });
+    addBytesColumn(file.row_groups.at(-1) as RowGroup, BigInt(start), BigInt(size));
   }
+  file.schema = schemaOf(settings, true);
   await file.finish();
-  yield* buffer.drain();
+  yield drain();
 }

@@ -12,6 +12,10 @@ import type { TargetOutput } from "../target-output.ts";
 
 export const PADDLE_LEVEL_DB = -20;
 
+export const MANIFEST_RULES = { keepsOrder: true, labels: ONE_LINE, takenNames: ["noise"] };
+
+export const COUNTED_CHARACTERS = { units: "char", only: ["char"], minCount: 2, order: "count" } as const;
+
 /** These trainers give each character of a label an id, so a line with a count is the same for all of them. */
 export const COUNTED_TOKEN = "token || chr(9) || if(special, -1, count)";
 
@@ -44,17 +48,12 @@ export const deepspeech: Target = {
       statisticsRate: USUAL_RATE,
     };
   },
-  keepsOrder: true,
-  labels: ONE_LINE,
-  takenNames: ["noise"],
+  ...MANIFEST_RULES,
   vocabulary: {
-    units: "char",
-    only: ["char"],
+    ...COUNTED_CHARACTERS,
     spaceToken: " ",
-    minCount: 2,
     first: ["<blank>"],
     last: [],
-    order: "count",
     required: [],
   },
   limits: (corpus) => [

@@ -1,9 +1,8 @@
-import { ONE_LINE } from "../label-rules.ts";
 import { ctcLimit, FBANK_FRAMES, longerThan, quartered, shorterThan, unknownTokens } from "../limits.ts";
 import { block, quoted } from "../readme.ts";
 import { moments, trainerFbank } from "../statistics.ts";
 import type { Target } from "../target.ts";
-import { COUNTED_TOKEN, PADDLE_LEVEL_DB, writeManifests } from "./deepspeech.ts";
+import { COUNTED_CHARACTERS, COUNTED_TOKEN, MANIFEST_RULES, PADDLE_LEVEL_DB, writeManifests } from "./deepspeech.ts";
 
 export const ppasr: Target = {
   needs: (settings) => ({
@@ -11,17 +10,12 @@ export const ppasr: Target = {
     audio: { rate: 16000, formats: ["wav16", "flac16"], segments: false },
     statistics: { ...trainerFbank(settings), levelDb: PADDLE_LEVEL_DB },
   }),
-  keepsOrder: true,
-  labels: ONE_LINE,
-  takenNames: ["noise"],
+  ...MANIFEST_RULES,
   vocabulary: {
-    units: "char",
-    only: ["char"],
+    ...COUNTED_CHARACTERS,
     spaceToken: "<space>",
-    minCount: 2,
     first: ["<blank>", "<unk>"],
     last: ["<eos>"],
-    order: "count",
     required: ["<unk>"],
   },
   limits: (corpus) => [
