@@ -64,14 +64,14 @@ export const jobs: Job[] = [
     name: "forced-alignment",
     title: "14 h of labels aligned with stored logits, on one core",
     target: "2x",
+    slow: true,
     async sides() {
       const folder = input("logits", () => {});
       if (!existsSync(join(folder, "cases.json"))) await storeLogits(folder);
-      // The later builds on conda-forge leave forced alignment out.
+      // conda-forge's torchaudio is built without forced alignment. PyPI's brings gigabytes of CUDA with it.
       const python = pythonProgram("torchaudio");
-      const packages = ["python=3.11", "numpy", "pytorch-cpu", "torchaudio=2.8.*=cpu*"];
-      if (!existsSync(python))
-        run("micromamba", ["create", "-y", "-p", join(PEERS, "torchaudio"), "-c", "conda-forge", ...packages]);
+      if (!existsSync(python)) run(pythonProgram(), ["-m", "venv", join(PEERS, "torchaudio")]);
+      run(python, ["-m", "pip", "install", "-q", "--no-compile", "numpy", "torch==2.10.0", "torchaudio==2.10.0"]);
       const script = fileURLToPath(new URL("../support/forced-alignment.ts", import.meta.url));
       const args = [folder, String(ALIGNMENT_REPEATS)];
       return [
