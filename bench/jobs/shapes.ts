@@ -39,11 +39,20 @@ function shape(name: string, title: string, target: string, build: () => Corpus,
 
 const hundredFiles = (): Corpus => corpus("100", () => repeated(librispeechClips(FLAC), { files: 100 }));
 
+const oneLongFile = (): Corpus => corpus("long-1", () => tenHourFiles(1));
+
 export const jobs: Job[] = [
   shape("small", "100 FLAC files", "2x, 1 s", hundredFiles),
   shape("clips", "200,000 one-second WAV files", "2x", () => corpus("clips", shortClips), true),
   shape("long", "Three ten-hour FLAC files", "2x", () => corpus("long-3", () => tenHourFiles(3)), true),
-  shape("long-one", "One ten-hour FLAC file", "2x, 600 MB", () => corpus("long-1", () => tenHourFiles(1)), true),
+  shape("long-one", "One ten-hour FLAC file", "2x, 600 MB", oneLongFile, true),
+  {
+    name: "long-features",
+    title: "One ten-hour FLAC file to an 80-bin fbank archive",
+    target: "600 MB",
+    slow: true,
+    sides: () => [prepareSide(oneLongFile().root, "kaldi", "--features", "fbank", "--num-mel-bins", "80")],
+  },
   {
     name: "small-library",
     title: "The 100 files through the library",

@@ -72,7 +72,7 @@ export class Rendition {
     const { recipes, conversion } = this.#plan;
     for (const [name, recipe] of recipes) {
       if (recipe.kind !== "copy" || !conversion) continue;
-      const partial = this.#output.beginCopy();
+      const partial = this.#output.scratchFile();
       const writer = await createAudioWriter(partial, recipe.format, conversion.toRate, conversion.channels);
       this.#copies.push({ name, format: recipe.format, partial, writer });
     }
@@ -107,7 +107,7 @@ export class Rendition {
     for (const { writer } of this.#copies) await writer.write(pcm);
     if (this.#makers.size === 0) return;
     const mono = toMono(samples);
-    for (const maker of this.#streaming) maker.push(mono);
+    for (const maker of this.#streaming) maker.push(mono, this.#output);
     if (this.#converter && this.#levelled.length > 0) this.#level.push(mono);
     if (this.#held && this.#held.length > MAX_HELD_SAMPLES) this.#held = undefined;
     this.#held?.append([mono]);
@@ -117,7 +117,7 @@ export class Rendition {
     const take = (samples: AudioBlock | undefined): void => {
       if (!samples?.length) return;
       const mono = toMono(samples);
-      for (const maker of this.#levelled) maker.push(mono);
+      for (const maker of this.#levelled) maker.push(mono, this.#output);
     };
     const meanSquare = this.#converter ? this.#level.end().meanSquare : sourceMeanSquare;
     for (const maker of this.#levelled) maker.begin(meanSquare);

@@ -11,7 +11,7 @@ export class ScanOutput {
   readonly #unit: WorkUnit;
   readonly #sums: UnitBlob;
   readonly #features: UnitBlob;
-  /** By partial path. A copy that is never named is thrown away. */
+  /** By scratch path. */
   readonly #copies = new Map<string, Product | undefined>();
 
   constructor(unit: WorkUnit) {
@@ -27,11 +27,17 @@ export class ScanOutput {
     return { offset: this.#sums.append(new Uint8Array(record.buffer)), bytes: record.byteLength, frames };
   }
 
-  addFeatures(matrix: Uint8Array): Product {
-    return { offset: this.#features.append(matrix), bytes: matrix.length };
+  addFeatures(pieces: Iterable<Uint8Array>): Product {
+    let [end, bytes] = [0, 0];
+    for (const piece of pieces) {
+      end = this.#features.append(piece) + piece.length;
+      bytes += piece.length;
+    }
+    return { offset: end - bytes, bytes };
   }
 
-  beginCopy(): string {
+  /** A path to write at. The file is thrown away with the unit, unless it is kept as a copy. */
+  scratchFile(): string {
     const partial = partialPath(this.#unit.folder);
     this.#copies.set(partial, undefined);
     return partial;
