@@ -80,8 +80,6 @@ async function selectAndDecode(run: Run, extras: readonly ExtraColumn[], labels:
   await settleRates(run);
   for (const needs of targets) await checkCopiesArePossible(run, needs, "utterances");
   if (!settings.headersOnly) {
-    await run.catalogue.run(`CREATE TABLE common_rate AS
-      SELECT if(min(sample_rate) = max(sample_rate), min(sample_rate), NULL) FROM utterances WHERE code IS NULL`);
     await decode(run);
     await measure(run);
   }

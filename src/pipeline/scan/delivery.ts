@@ -50,11 +50,6 @@ function reasonsToCopy(
   return reasons.filter(([condition]) => condition).map(([condition, reason]) => [String(condition), reason]);
 }
 
-/** A trainer can be set to the corpus's own rate only if there is just one. Otherwise it resamples to its usual one. */
-function keptSumsRate({ audio, features }: TargetNeeds, rate: string): string {
-  return features || audio.rate === "keep" ? rate : `coalesce((FROM common_rate), ${audio.rate})`;
-}
-
 export function deliveryFor(needs: TargetNeeds, settings: Settings): Delivery {
   const wanted = outputRate(needs, settings);
   const rate = wanted === "keep" ? "u.sample_rate" : String(wanted);
@@ -66,7 +61,7 @@ export function deliveryFor(needs: TargetNeeds, settings: Settings): Delivery {
     target: needs.name,
     reason: `CASE ${cases.join(" ")} END`,
     rate,
-    sumsRate: String(needs.statisticsRate ?? (wanted === "keep" ? keptSumsRate(needs, rate) : rate)),
+    sumsRate: String(needs.statisticsRate ?? rate),
     copy: { kind: "copy", format: flac ? "flac" : "wav" },
     sums: needs.statistics && { kind: "sums", spec: needs.statistics },
     features: needs.features && { kind: "features", ...needs.features },
