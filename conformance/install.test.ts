@@ -64,6 +64,8 @@ test("installing", { concurrency: true }, async (suite) => {
   });
   const fromTarball = suite.test("from the tarball", async (each) => {
     symlinkSync(join(ROOT, "node_modules"), join(repository, "node_modules"));
+    // The git install compiles the kernels, which is slow enough to do once.
+    cpSync(join(ROOT, "dist", "kernels.wasm"), join(repository, "dist", "kernels.wasm"));
     await npm("node24", ["pack"], repository);
     const project = await install(
       "node24",
