@@ -62,7 +62,7 @@ export const jobs: Job[] = [
   },
   {
     name: "forced-alignment",
-    title: "14 h of labels aligned with stored logits, on one core",
+    title: "16 h of labels aligned with stored logits, on one core",
     target: "2x",
     slow: true,
     async sides() {
