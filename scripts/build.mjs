@@ -14,7 +14,9 @@ async function buildKernels() {
   const { default: compiler } = await import("assemblyscript/asc");
   const { error } = await compiler.main(
     [
-      ...["kernels/index.ts", "--outFile", KERNELS, "-O3", "--noAssert", "--runtime", "minimal", "--use", "abort="],
+      ...["kernels/index.ts", "--outFile", KERNELS, "--noAssert", "--runtime", "minimal", "--use", "abort="],
+      // Level 3 takes over ten times as long to compile, at every install, and runs no faster.
+      ...["--optimizeLevel", "2"],
       // Shared memory never detaches JavaScript's views when it grows.
       ...["--enable", "simd,threads", "--sharedMemory", "--maximumMemory", "32768"],
     ],
