@@ -2,8 +2,6 @@ import type { AudioWriter } from "./audio-types.ts";
 import { createFlacWriter } from "./flac-writer.ts";
 import { createWavWriter } from "./wav-writer.ts";
 
-export type { AudioWriter };
-
 /** Starts a 16-bit file at a local path, whose folder must exist. */
 export async function createAudioWriter(
   path: string,

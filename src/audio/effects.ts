@@ -1,5 +1,6 @@
 import { Rejection } from "../base/errors.ts";
-import { Resampler, resampledLength } from "../dsp/resampler.ts";
+import { resampledLength } from "../dsp/resampled-length.ts";
+import { Resampler } from "../dsp/resampler.ts";
 import type { AudioBlock, AudioInfo, Effect } from "./audio-types.ts";
 import { amplify, mixChannels } from "./channels.ts";
 import { BLOCK_SAMPLES, type Decoder } from "./decoder.ts";

@@ -4,6 +4,7 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { DataError, Rejection, systemCode } from "../base/errors.ts";
 import { Scratch } from "../kernels/memory.ts";
+import { chunksOf } from "../storage/files.ts";
 import type { AudioSource } from "./audio-source.ts";
 import type { AudioBlock, AudioInfo } from "./audio-types.ts";
 import type { Container } from "./containers.ts";
@@ -14,7 +15,6 @@ import { type Spool, spool } from "./spool.ts";
 /** Endings that say nothing about the file. */
 const STOPPED: readonly unknown[] = ["SIGKILL", "SIGTERM", "SIGINT"];
 
-const COPY_BYTES = 1 << 20;
 /** Sun AU is the simplest stream that states its layout: the offset of the samples, the rate and the channels. */
 const AU_HEADER_BYTES = 24;
 const FAULT =
@@ -110,13 +110,6 @@ class FfmpegRun {
   stop(): void {
     this.#child.kill("SIGKILL");
     this.#child.stdout.destroy();
-  }
-}
-
-async function* chunksOf(source: AudioSource): AsyncGenerator<Uint8Array> {
-  for (let position = 0; position < source.size; position += COPY_BYTES) {
-    const chunk = Buffer.allocUnsafe(COPY_BYTES);
-    yield chunk.subarray(0, await source.read(chunk, position));
   }
 }
 

@@ -1,7 +1,7 @@
-import { createWriteStream, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { createWriteStream, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { temporaryFolder } from "../storage/temporary-folder.ts";
 
 export interface Spool {
   readonly path: string;
@@ -10,7 +10,7 @@ export interface Spool {
 
 /** Keeps a stream in a private temporary file, so that it can be read in any order and costs no memory. */
 export async function spool(chunks: AsyncIterable<Uint8Array>): Promise<Spool> {
-  const folder = mkdtempSync(join(tmpdir(), "speechprep-"));
+  const folder = temporaryFolder();
   const path = join(folder, "audio");
   const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   try {

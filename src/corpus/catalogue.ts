@@ -97,6 +97,16 @@ export class Catalogue {
     return (await this.all<Row>(sql))[0] as Row;
   }
 
+  /** `rows` is what follows `FROM`. */
+  async count(rows: string): Promise<number> {
+    return (await this.one<{ count: number }>(`SELECT count(*) AS count FROM ${rows}`)).count;
+  }
+
+  /** Whether a query gives a row. */
+  async any(sql: string): Promise<boolean> {
+    return (await this.all(`${sql} LIMIT 1`)).length > 0;
+  }
+
   /** Streams a large result in order. It has its own connection, so other queries may run meanwhile. */
   async *batches<Row>(sql: string): AsyncGenerator<Row[]> {
     const connection = await this.#instance.connect();
@@ -117,6 +127,12 @@ export class Catalogue {
 
   async createTable(table: string, columns: Columns): Promise<void> {
     await this.run(`CREATE OR REPLACE TABLE ${table} (${columnDefinitions(columns)})`);
+  }
+
+  /** Makes an empty table, and the writer that fills it. */
+  async newTable<Row extends object>(table: string, columns: Columns): Promise<RowWriter<Row>> {
+    await this.createTable(table, columns);
+    return this.writer(table, columns);
   }
 
   /** Rows go through a JSON file, which DuckDB takes in several times faster than value-by-value appends. */

@@ -1,3 +1,4 @@
+import { sum } from "../base/lists.ts";
 import { Arena, dsp, tabulate } from "./kernels.ts";
 
 const STEPS_PER_SECOND = 10;
@@ -88,10 +89,6 @@ export class LoudnessMeter {
       return sum(steps.slice(first, end)) / (this.#stepStart(end) - this.#stepStart(first));
     });
   }
-}
-
-function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
 
 // The standard gives coefficients for 48 kHz only. These are the analogue filters that yield them.

@@ -23,6 +23,9 @@ export interface AudioNeeds {
 /** What recognisers are set to, unless all the audio has another rate. */
 export const USUAL_RATE = 16000;
 
+/** What most trainers load: a 16-bit file for each utterance. */
+export const USUAL_AUDIO: AudioNeeds = { rate: USUAL_RATE, formats: ["wav16", "flac16"], segments: false };
+
 /** Feature matrices to store, as the payloads of Kaldi archive entries. */
 export interface StoredFeatures {
   readonly spec: FeatureSpec;

@@ -1,16 +1,16 @@
 import { counted } from "../base/wording.ts";
 import type { Code } from "../codes/index.ts";
 import type { Catalogue } from "../corpus/catalogue.ts";
+import { totalSeconds } from "../corpus/durations.ts";
+import { RENAMES_FILE } from "../corpus/output-files.ts";
 import { literal } from "../corpus/sql.ts";
 import type { AssessRun, ExportRun } from "./export-run.ts";
 import { jsonLine } from "./json-line.ts";
 import { breaks } from "./label-rules.ts";
 import { loadTarget } from "./registry.ts";
 import type { Limit, Target, TargetReport, TrainerDrop } from "./target.ts";
-import { loadCorpus, type TargetCorpus, TOTAL_SECONDS } from "./target-corpus.ts";
+import { loadCorpus, type TargetCorpus } from "./target-corpus.ts";
 import { TargetOutput } from "./target-output.ts";
-
-const RENAMES_FILE = "renamed.jsonl";
 
 async function addFindings(catalogue: Catalogue, code: Code, message: string, rows: string): Promise<void> {
   await catalogue.run(`INSERT INTO findings BY NAME
@@ -25,7 +25,7 @@ async function predictDrops(name: string, corpus: TargetCorpus, limits: readonly
   await catalogue.run(`CREATE OR REPLACE TABLE export_drops AS
     FROM (SELECT seq, duration, unnest([${passed.join(", ")}]) AS passed FROM ${rows}) WHERE passed IS NOT NULL`);
   const totals = await catalogue.all<{ passed: number; utterances: number; seconds: number }>(
-    `SELECT passed, count(*) AS utterances, ${TOTAL_SECONDS} AS seconds FROM export_drops GROUP BY ALL ORDER BY passed`,
+    `SELECT passed, count(*) AS utterances, ${totalSeconds()} AS seconds FROM export_drops GROUP BY ALL ORDER BY passed`,
   );
   const drops: TrainerDrop[] = [];
   for (const { passed, utterances, seconds } of totals) {

@@ -76,7 +76,7 @@ export async function createRenames(
         FROM wishes)
     SELECT original, wanted || if(claim = 1, '', '_' || left(md5(original), 12)) AS name
     FROM claims WHERE claim > 1 OR wanted <> original`);
-  return (await catalogue.one<{ count: number }>(`SELECT count(*) AS count FROM ${table}`)).count;
+  return catalogue.count(table);
 }
 
 /** A table expression: `rows` with the renames of `table` applied to `column`. */

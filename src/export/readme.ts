@@ -1,9 +1,4 @@
-/** A pattern for the words that a POSIX shell takes without quotes. */
-export const PLAIN_WORD = String.raw`^[\w@%+=:,./-]+$`;
-
-export function shellWord(text: string): string {
-  return new RegExp(PLAIN_WORD).test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
-}
+import { shellWord } from "../base/shell.ts";
 
 /** A string in YAML or Python. */
 export function quoted(text: string): string {

@@ -1,14 +1,14 @@
 import { counted, formatDuration } from "../base/wording.ts";
+import { totalSeconds } from "../corpus/durations.ts";
 import { literal } from "../corpus/sql.ts";
 import type { AudioNeeds, PackFormat } from "./export-run.ts";
-import { type Split, TOTAL_SECONDS } from "./target-corpus.ts";
+import { USUAL_AUDIO } from "./export-run.ts";
+import type { Split } from "./target-corpus.ts";
 import type { TargetOutput } from "./target-output.ts";
 
 /** Encoded audio is copied as it is, so it must be in a form that every reader decodes to the same length. */
 export const EMBEDDED_AUDIO: AudioNeeds = {
-  rate: 16000,
-  formats: ["wav16", "flac16"],
-  segments: false,
+  ...USUAL_AUDIO,
   embedded: true,
 };
 
@@ -94,7 +94,7 @@ export class Shards {
       }
       const { fewest, most, skew } = await catalogue.one<{ fewest: number; most: number; skew: number }>(
         `SELECT min(count) AS fewest, max(count) AS most, max(seconds) - min(seconds) AS skew
-        FROM (SELECT count(*) AS count, ${TOTAL_SECONDS} AS seconds FROM ${DEALT}
+        FROM (SELECT count(*) AS count, ${totalSeconds()} AS seconds FROM ${DEALT}
           WHERE split = ${literal(split.name)} GROUP BY shard % ${worldSize})`,
       );
       notes.push(

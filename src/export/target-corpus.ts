@@ -1,4 +1,6 @@
+import { sumOf } from "../base/lists.ts";
 import type { Catalogue } from "../corpus/catalogue.ts";
+import { totalSeconds } from "../corpus/durations.ts";
 import type { SplitRole } from "../corpus/split-role.ts";
 import { literal } from "../corpus/sql.ts";
 import type { AssessRun, ExportSettings } from "./export-run.ts";
@@ -54,15 +56,12 @@ interface SplitSurvey extends Omit<Split, "rows"> {
 /** One pass tells which of the costlier steps are needed at all. */
 function survey({ catalogue, utterances }: AssessRun, { ids, speakers, labels }: Target): Promise<SplitSurvey[]> {
   const count = (condition: string | undefined): string => (condition ? `count(*) FILTER (${condition})` : "0");
-  return catalogue.all(`SELECT split AS name, min(role) AS role, count(*) AS utterances, ${TOTAL_SECONDS} AS seconds,
+  return catalogue.all(`SELECT split AS name, min(role) AS role, count(*) AS utterances, ${totalSeconds()} AS seconds,
       min(sample_rate) AS lowestRate, max(sample_rate) AS highestRate,
       ${count(ids && mayBreak(ids, "id"))} AS id, ${count(speakers && mayBreak(speakers, "speaker"))} AS speaker,
       ${count(labels && breaks(labels, "text"))} AS labels
     FROM ${utterances} GROUP BY split ORDER BY split`);
 }
-
-/** SQL: the sum of `duration`. Whole microseconds add up alike in any order. */
-export const TOTAL_SECONDS = "coalesce(sum((duration * 1e6)::BIGINT), 0)::DOUBLE / 1e6";
 
 async function rewriteNames(run: AssessRun, target: Target, found: readonly SplitSurvey[]) {
   const taken = target.takenNames ?? [];
@@ -87,7 +86,7 @@ export async function loadCorpus(run: AssessRun, target: Target): Promise<Target
   const { catalogue, settings } = run;
   const found = await survey(run, target);
   const { rows, renames } = await rewriteNames(run, target, found);
-  const adaptedLabels = found.reduce((total, split) => total + split.labels, 0);
+  const adaptedLabels = sumOf(found, (split) => split.labels);
   const text = target.labels && adaptedLabels > 0 ? adapted(target.labels, "text") : "text";
   const vocabulary = target.vocabulary && (await makeVocabulary(run, target.vocabulary, text));
 

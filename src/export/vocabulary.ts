@@ -70,8 +70,7 @@ async function cut(run: AssessRun, form: VocabularyForm, text: string, units: Ch
   const written = await tokenise(catalogue, rows(form.spacing?.(text) ?? text), form, { ...settings, units });
   if (!form.capitalPieces || written.units !== "bpe") return written;
   const capitals = `upper(replace(${text}, 'ß', 'SS'))`;
-  const small = await catalogue.all(`SELECT seq FROM ${utterances} WHERE ${capitals} <> ${text} LIMIT 1`);
-  if (small.length === 0) return written;
+  if (!(await catalogue.any(`SELECT seq FROM ${utterances} WHERE ${capitals} <> ${text}`))) return written;
   const pieces = await tokenise(catalogue, rows(capitals), form, { ...settings, units: "bpe" });
   const tokens = `(SELECT seq, labels.text, pieces.tokens
     FROM ${written.tokens} labels JOIN ${pieces.tokens} pieces USING (seq))`;
@@ -94,7 +93,7 @@ export async function makeVocabulary(run: AssessRun, form: VocabularyForm, text:
   const added = given ? await lackedTokens(catalogue, vocabulary, form.required) : [];
   const list = given ? givenList(vocabulary, form, added) : ownList(vocabulary, form);
   await catalogue.run(`CREATE OR REPLACE TABLE ${LIST} AS FROM (${list}) ORDER BY id`);
-  const { size } = await catalogue.one<{ size: number }>(`SELECT count(*) AS size FROM ${LIST}`);
+  const size = await catalogue.count(LIST);
   const unknown = await catalogue.all<VocabularyReport["unknown"][number]>(
     `SELECT token, count, examples FROM ${tokenised.unknown} ORDER BY count DESC, token LIMIT ${UNKNOWN_SHOWN}`,
   );

@@ -1,3 +1,4 @@
+import { modulo } from "../dsp/fft.ts";
 import { dsp } from "../dsp/kernels.ts";
 import { Scratch, view } from "../kernels/memory.ts";
 
@@ -92,7 +93,7 @@ function inKernelMemory(values: Float32Array): Float32Array {
 
 function entry(prefix: Uint8Array, payload: Uint8Array): Uint8Array {
   // A copy out of shared memory goes byte by byte unless both sides are aligned alike.
-  const skip = (((payload.byteOffset - prefix.length) % 8) + 8) % 8;
+  const skip = modulo(payload.byteOffset - prefix.length, 8);
   const bytes = Buffer.allocUnsafeSlow(skip + prefix.length + payload.length)
     .fill(0, 0, skip)
     .subarray(skip);

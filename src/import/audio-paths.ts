@@ -102,8 +102,7 @@ export async function resolveAudioPaths(catalogue: Catalogue, table: string, aud
   // Only each distinct folder passes through JavaScript.
   const columns = { file: "VARCHAR", written: "VARCHAR", resolved: "VARCHAR" };
   const writtenFolder = String.raw`regexp_extract(audio, '(?s)^.*[/\\]')`;
-  await catalogue.createTable("audio_folders", columns);
-  const writer = catalogue.writer("audio_folders", columns);
+  const writer = await catalogue.newTable("audio_folders", columns);
   const folders = `SELECT DISTINCT file, ${writtenFolder} AS written FROM ${table} WHERE unresolved`;
   for await (const batch of catalogue.batches<{ file: string; written: string }>(folders)) {
     for (const { file, written } of batch) {

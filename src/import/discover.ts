@@ -3,13 +3,13 @@ import type { SourceSettings } from "../options/source-options.ts";
 import { kindOf } from "../storage/files.ts";
 import { childPath, parentPath, resolvePath } from "../storage/paths.ts";
 import type { Entry } from "../storage/store.ts";
+import { stillPacked, wrongEncoding } from "./errors.ts";
 import { audioStem, baseName, isArchiveName, isAudioName, isDocumentName, withoutExtension } from "./file-names.ts";
 import type { Source } from "./importer.ts";
 import { type Format, formatNamed, formats } from "./registry.ts";
 import { recordingFile } from "./signs.ts";
-import { openSource, stillPacked } from "./source.ts";
+import { openSource } from "./source.ts";
 import { isBareSplitWord, listingName, splitInTrail, splitNamed } from "./split-names.ts";
-import { wrongEncoding } from "./text-file.ts";
 import { isOutputFolder, leadsOutAndUp, realPath, walk } from "./walk.ts";
 
 const SEARCH_DEPTH = 3;

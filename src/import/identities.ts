@@ -9,13 +9,13 @@ async function findClashes(catalogue: Catalogue): Promise<boolean> {
   // Grouping by hash needs a fraction of the memory, and nearly always finds nothing.
   await catalogue.run(`CREATE OR REPLACE TABLE clashing_hashes AS
     SELECT hash(id) AS id_hash FROM imported WHERE code IS NULL GROUP BY ALL HAVING count(*) > 1`);
-  if ((await catalogue.all("FROM clashing_hashes LIMIT 1")).length === 0) return false;
+  if (!(await catalogue.any("FROM clashing_hashes"))) return false;
   await catalogue.run(`CREATE OR REPLACE TABLE clashing AS
     SELECT seq, id, part, derived, split, file, line, audio,
       hash(${SPAN}) AS span, hash(${SPAN}, trim(raw_text), speaker) AS content
     FROM imported WHERE code IS NULL AND hash(id) IN (FROM clashing_hashes)
     QUALIFY count(*) OVER (PARTITION BY id) > 1`);
-  return (await catalogue.all("FROM clashing LIMIT 1")).length > 0;
+  return await catalogue.any("FROM clashing");
 }
 
 /** Of the rows that agree on `same`, the first is kept if they agree on all else too, and none otherwise. */
@@ -73,7 +73,7 @@ export async function makeIdsUnique(catalogue: Catalogue, sources: readonly numb
 export async function makeRecordingsUnique(catalogue: Catalogue): Promise<void> {
   const clashing = `SELECT recording FROM imported WHERE recording IS NOT NULL AND code IS NULL
     GROUP BY ALL HAVING min(hash(audio, access)) < max(hash(audio, access))`;
-  while ((await catalogue.all(`${clashing} LIMIT 1`)).length > 0) {
+  while (await catalogue.any(clashing)) {
     await catalogue.run(`
       UPDATE imported i SET recording = i.recording || '-' || r.place FROM (
         SELECT recording, hash(audio, access) AS location,
@@ -103,8 +103,8 @@ export async function separateSpeakers(
   );
   for (let attempt = 1; count > 0; attempt++) {
     const renamed = `${literal(`${corpus.label}${attempt > 1 ? attempt : ""}-`)} || speaker`;
-    const taken = `FROM imported WHERE ${shared} AND ${renamed} IN (SELECT speaker FROM imported) LIMIT 1`;
-    if ((await catalogue.all(taken)).length > 0) continue;
+    const taken = `FROM imported WHERE ${shared} AND ${renamed} IN (SELECT speaker FROM imported)`;
+    if (await catalogue.any(taken)) continue;
     await catalogue.run(`UPDATE imported SET speaker = ${renamed} WHERE ${shared}`);
     break;
   }

@@ -1,4 +1,5 @@
 import { DataError, SpeechprepError, systemCode, UsageError } from "../base/errors.ts";
+import { groupBy } from "../base/lists.ts";
 import type { Catalogue } from "../corpus/catalogue.ts";
 import { announcedRole } from "../corpus/split-role.ts";
 import type { SourceSettings } from "../options/source-options.ts";
@@ -30,15 +31,6 @@ interface NumberedPart extends Part {
   readonly renames: string | undefined;
   /** Shared by the parts of one source. */
   readonly notes: string[];
-}
-
-function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
 }
 
 async function checkSettings({ encoding, audioRoot }: SourceSettings): Promise<void> {

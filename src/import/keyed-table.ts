@@ -68,7 +68,7 @@ export async function loadKeyed(
           AND NOT starts_with(content, word || '  ') AS plain
         FROM (SELECT content, split_part(content, ' ', 1) AS word FROM ${lines})));
     DROP TABLE IF EXISTS decoded_lines`);
-  const { count } = await reading.catalogue.one<{ count: number }>(`SELECT count(*) AS count FROM ${table}`);
+  const count = await reading.catalogue.count(table);
   await reading.catalogue.makeRoomFor(count);
   return count;
 }

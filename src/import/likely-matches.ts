@@ -45,8 +45,7 @@ export async function matchOrphans(catalogue: Catalogue): Promise<void> {
 /** Fills `nearby_audio` from the folders of the missing files, their parents and their neighbours. */
 async function listNearbyAudio(catalogue: Catalogue, missing: string): Promise<void> {
   const columns = { path: "VARCHAR" };
-  await catalogue.createTable("nearby_audio", columns);
-  const writer = catalogue.writer("nearby_audio", columns);
+  const writer = await catalogue.newTable("nearby_audio", columns);
   const starts = await catalogue.all<{ folder: string; parent: string }>(`
     SELECT DISTINCT parse_dirpath(name) AS folder, parse_dirpath(folder) AS parent FROM (${missing})
     ORDER BY folder LIMIT ${MAX_SEARCHED_FOLDERS}`);
@@ -70,7 +69,7 @@ async function listNearbyAudio(catalogue: Catalogue, missing: string): Promise<v
  */
 export async function addLikelyMatches(catalogue: Catalogue, table: string): Promise<void> {
   const missing = rowsWith("missing-audio", table, "audio", "audio || ', which is listed but missing'");
-  if ((await catalogue.all(`${missing} LIMIT 1`)).length === 0) return;
+  if (!(await catalogue.any(missing))) return;
   await listNearbyAudio(catalogue, missing);
   const unnamed = rowsWith("audio-without-text", table, "audio", "audio");
   // A file that another row names is that row's audio, however alike the names are.

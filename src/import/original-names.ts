@@ -1,5 +1,6 @@
 import { otherwise } from "../base/errors.ts";
 import type { Catalogue } from "../corpus/catalogue.ts";
+import { RENAMES_FILE } from "../corpus/output-files.ts";
 import { kindOf } from "../storage/files.ts";
 import { childPath, parentPath } from "../storage/paths.ts";
 import type { Source } from "./importer.ts";
@@ -12,7 +13,7 @@ const LEVELS_IN_TARGET = 3;
 export async function findRenames(source: Source): Promise<string | undefined> {
   let folder = source.isFolder ? source.path : parentPath(source.path);
   for (let level = 0; level < LEVELS_IN_TARGET; level++, folder = parentPath(folder)) {
-    const path = childPath(folder, "renamed.jsonl");
+    const path = childPath(folder, RENAMES_FILE);
     if (await kindOf(path).catch(otherwise(undefined))) return path;
   }
   return undefined;
@@ -21,8 +22,7 @@ export async function findRenames(source: Source): Promise<string | undefined> {
 /** Gives the rows of `parts` the ids, speakers, splits and recordings that they had before they were exported. */
 export async function restoreNames(catalogue: Catalogue, path: string, parts: readonly number[]): Promise<void> {
   const { parseObject } = await import("./tables/json-records.ts");
-  await catalogue.createTable("original_names", COLUMNS);
-  const writer = catalogue.writer("original_names", COLUMNS);
+  const writer = await catalogue.newTable("original_names", COLUMNS);
   for await (const batch of lineBatches(path)) for (const { text } of batch) writer.add(parseObject(text) ?? {});
   await writer.finish();
   const own = `part IN (${parts.join(", ")})`;

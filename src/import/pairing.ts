@@ -24,8 +24,7 @@ export async function pairByKey(catalogue: Catalogue): Promise<void> {
 
 async function storeRealPaths(catalogue: Catalogue, query: string): Promise<void> {
   const columns = { path: "VARCHAR", real: "VARCHAR" };
-  await catalogue.createTable("real_paths", columns);
-  const writer = catalogue.writer("real_paths", columns);
+  const writer = await catalogue.newTable("real_paths", columns);
   for await (const batch of catalogue.batches<{ path: string }>(query)) {
     for (const { path } of batch) writer.add({ path, real: realPath(path) });
   }
@@ -36,7 +35,7 @@ async function storeRealPaths(catalogue: Catalogue, query: string): Promise<void
 export async function rejectUnnamedAudio(catalogue: Catalogue): Promise<void> {
   await catalogue.run(`CREATE OR REPLACE TABLE audio_files AS
     FROM audio_files ANTI JOIN imported ON audio = path WHERE optional IS NULL`);
-  if ((await catalogue.all("FROM audio_files LIMIT 1")).length === 0) return;
+  if (!(await catalogue.any("FROM audio_files"))) return;
   // A listing may reach the same files through a link.
   await storeRealPaths(
     catalogue,

@@ -5,11 +5,11 @@ import { IMPORTED_COLUMNS } from "../corpus/tables.ts";
 import type { SourceSettings } from "../options/source-options.ts";
 import { childPath } from "../storage/paths.ts";
 import { isPlainAbsolute } from "./audio-paths.ts";
-import { ColumnError } from "./column-error.ts";
+import { ColumnError, EncodingError } from "./errors.ts";
 import { audioStem, isAudioName } from "./file-names.ts";
 import type { AudioFile, ImportContext, Line, SourceRow } from "./importer.ts";
 import { genderOf } from "./row-values.ts";
-import { EncodingError, lineBatches, readText } from "./text-file.ts";
+import { lineBatches, readText } from "./text-file.ts";
 import { type Folder, realPath, walk } from "./walk.ts";
 
 const PROGRESS_ROWS = 1 << 14;

@@ -50,7 +50,3 @@ export function requiredEntry(folder: Source, name: string, kind: EntryKind): st
   if (path) return path;
   throw new DataError(`${folder.path} has no ${kind} named ${name}.`, "Check that the corpus is whole and unpacked.");
 }
-
-export function stillPacked(path: string): DataError {
-  return new DataError(`${path} is an archive that is still packed.`, "Unpack it, and name the folder that it gives.");
-}

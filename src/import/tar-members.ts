@@ -1,7 +1,8 @@
 // Tar libraries stream through every byte. Only the headers are needed here, so this jumps from one to the next.
-import { DataError } from "../base/errors.ts";
+
 import { openFile } from "../storage/files.ts";
 import type { ByteSource } from "../storage/store.ts";
+import { damagedFile } from "./errors.ts";
 import { baseName, isJunk } from "./file-names.ts";
 
 const BLOCK = 512;
@@ -55,7 +56,7 @@ export async function* tarMembers(path: string): AsyncGenerator<TarMember> {
       const offset = position + BLOCK;
       const length = sizeOf(header);
       if (!complete || !hasRightChecksum(header) || !(length >= 0 && offset + length <= file.size)) {
-        throw new DataError(`${path} is cut short or damaged at byte ${position}.`, "Copy or download it again.");
+        throw damagedFile(path, position);
       }
       position = offset + Math.ceil(length / BLOCK) * BLOCK;
       const bytes = (): Promise<Buffer> => bytesAt(file, offset, length);

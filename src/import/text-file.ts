@@ -3,6 +3,7 @@ import { StringDecoder } from "node:string_decoder";
 import { createGunzip } from "node:zlib";
 import { DataError, systemCode, UsageError } from "../base/errors.ts";
 import { readBytes, streamFile } from "../storage/files.ts";
+import { damagedFile, wrongEncoding } from "./errors.ts";
 import type { Line } from "./importer.ts";
 
 const MAX_LINE_CHARACTERS = 1 << 26;
@@ -35,15 +36,6 @@ function refuseWrongEncoding(path: string, text: string, encoding = "UTF-8"): vo
   throw wrongEncoding(path, encoding);
 }
 
-export class EncodingError extends DataError {}
-
-export function wrongEncoding(path: string, encoding = "UTF-8"): EncodingError {
-  return new EncodingError(
-    `${path} is not ${encoding} text.`,
-    "Name its encoding with --encoding (such as gb18030, windows-1252 or utf-16le), or save it as UTF-8.",
-  );
-}
-
 /** A file's bytes, gunzipped where it is compressed. */
 async function streamUnpacked(path: string): Promise<Readable> {
   if (!isGzip(await readBytes(path, 2))) return streamFile(path);
@@ -70,7 +62,7 @@ export async function* textChunks(path: string, encoding?: string): AsyncGenerat
     }
   } catch (error) {
     if (!systemCode(error)?.startsWith("Z_")) throw error;
-    throw new DataError(`${path} is cut short or damaged.`, "Copy or download it again.");
+    throw damagedFile(path);
   }
   yield decoder?.end() ?? "";
 }

@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { systemCode } from "../base/errors.ts";
+import { CORPUS_FILE, STATE_FOLDER, SUMMARY_FILE } from "../corpus/output-files.ts";
 import { listFolder } from "../storage/files.ts";
 import { childPath, isRemote } from "../storage/paths.ts";
 import type { Entry } from "../storage/store.ts";
@@ -21,7 +22,7 @@ interface WalkEvents {
 }
 
 export function isOutputFolder(entries: readonly Entry[]): boolean {
-  return ["summary.json", "corpus.parquet"].every((wanted) => entries.some(({ name }) => name === wanted));
+  return [SUMMARY_FILE, CORPUS_FILE].every((wanted) => entries.some(({ name }) => name === wanted));
 }
 
 /** The same for every path that leads to one place through links. */
@@ -56,7 +57,7 @@ export function walk(
       if (!systemCode(error)) throw error;
       return onUnreadable?.(path, error as Error);
     }
-    if (trail.length > 0 && (isOutputFolder(entries) || entries.some(({ name }) => name === ".speechprep"))) {
+    if (trail.length > 0 && (isOutputFolder(entries) || entries.some(({ name }) => name === STATE_FOLDER))) {
       return onOutput?.(path);
     }
     entries = entries.filter(({ name }) => !isJunk(name));

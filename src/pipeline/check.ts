@@ -18,7 +18,7 @@ export async function check({ signal, onProgress, ...options }: JobOptions & Run
     const earlier = out === undefined ? undefined : await findEarlierOutput(run.catalogue, resolvePath(out));
     const built = await buildCorpus(run, await readSources(run), earlier);
     await createCatalogueView(run, built.extras);
-    const anyKept = (await run.catalogue.all("FROM splits LIMIT 1")).length > 0;
+    const anyKept = await run.catalogue.any("FROM splits");
     return summarise(run, built, anyKept ? await exportTargets(run, undefined) : []);
   });
 }

@@ -1,10 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../base/errors.ts";
+import { CORPUS_FILE, REJECTED_FILE, SUMMARY_FILE } from "../corpus/output-files.ts";
 import { listTargets } from "../export/registry.ts";
 import type { Settings } from "../options/settings.ts";
 import { REPORT_FILE, reportHtml } from "../report/html.ts";
-import { CORPUS_FILE, REJECTED_FILE, SUMMARY_FILE, type Summary } from "../report/summary.ts";
+import type { Summary } from "../report/summary.ts";
 import { surveyCorpus } from "../report/survey.ts";
 import { isRemote } from "../storage/paths.ts";
 import { type BuiltCorpus, buildCorpus } from "./build-corpus.ts";
@@ -33,16 +34,12 @@ export interface PrepareResult extends Summary {
 /** A failed run lists its rejections too, but never over those of a good one. */
 async function refuseBadResult(run: Run, staging: Staging, built: BuiltCorpus, earlier?: EarlierOutput): Promise<void> {
   const { catalogue, settings, workspace } = run;
-  const { kept } = await catalogue.one<{ kept: number }>(
-    "SELECT count(*) AS kept FROM utterances WHERE code IS NULL AND seq = origin",
-  );
+  const kept = await catalogue.count("utterances WHERE code IS NULL AND seq = origin");
   if (kept > (earlier?.summary.usable ?? 0) / 2 && settings.maxRejected === undefined) return;
   const summary = await summarise(run, built, []);
   const problem = objection(summary, settings, earlier);
   if (!problem) return;
-  const { files } = await catalogue.one<{ files: number }>(
-    `SELECT count(*) AS files FROM owned WHERE path <> '${REJECTED_FILE}'`,
-  );
+  const files = await catalogue.count(`owned WHERE path <> '${REJECTED_FILE}'`);
   const first = !earlier && files === 0;
   const list = join(first ? staging.out : workspace.stateFolder, REJECTED_FILE);
   await writeRejections(catalogue, first ? staging.stage(REJECTED_FILE) : list);

@@ -1,13 +1,15 @@
+import { sumOf } from "../base/lists.ts";
 import { VERSION } from "../base/version.ts";
+import { FORMAT_VERSION } from "../corpus/output-files.ts";
 import type { TargetReport } from "../export/target.ts";
 import { outputSettings } from "../options/settings.ts";
-import { FORMAT_VERSION, type Summary } from "../report/summary.ts";
+import type { Summary } from "../report/summary.ts";
 import { tallyFindings, tallyNoise, tallySplits } from "../report/tally.ts";
 import type { BuiltCorpus } from "./build-corpus.ts";
 import type { Run } from "./run.ts";
 
 function total<Item>(items: readonly Item[], value: (item: Item) => number): number {
-  return Math.round(1e6 * items.reduce((sum, item) => sum + value(item), 0)) / 1e6;
+  return Math.round(1e6 * sumOf(items, (item) => value(item))) / 1e6;
 }
 
 /** Counts up the view `corpus`. */

@@ -1,13 +1,13 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { digest } from "../base/digest.ts";
 import { UsageError } from "../base/errors.ts";
+import { STATE_FOLDER } from "../corpus/output-files.ts";
 import { isRemote, resolvePath } from "../storage/paths.ts";
+import { temporaryFolder } from "../storage/temporary-folder.ts";
 import { PARTIAL_SUFFIX } from "./work/unit-files.ts";
-
-export const STATE_FOLDER = ".speechprep";
 
 /** Where an output goes. */
 export interface Destination {
@@ -45,7 +45,7 @@ export function randomName(): string {
 }
 
 export function newWorkspace(destination: Destination | undefined, session: string = randomName()): Workspace {
-  const stateFolder = destination ? join(destination.out, STATE_FOLDER) : mkdtempSync(join(tmpdir(), "speechprep-"));
+  const stateFolder = destination ? join(destination.out, STATE_FOLDER) : temporaryFolder();
   return {
     ...destination,
     stateFolder,

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { counted } from "../base/wording.ts";
 import type { Catalogue } from "../corpus/catalogue.ts";
+import { STATE_FOLDER } from "../corpus/output-files.ts";
 import { type JobOptions, resolveSettings } from "../options/settings.ts";
 import { withRun } from "../pipeline/open-run.ts";
 import { prepare } from "../pipeline/prepare.ts";
@@ -86,7 +87,7 @@ export async function createData({
     const asked = resolve(settings.manifest_paths ?? join(prefix, "manifest.train"));
     const manifest = manifests.find(([place]) => place === asked)?.[1] ?? asked;
     const again = (name: string, selection: JobOptions): Promise<PrepareResult> => {
-      const out = join(prefix, ".speechprep", name);
+      const out = join(prefix, STATE_FOLDER, name);
       return prepare({
         ...shared,
         ...controls,

@@ -1,16 +1,8 @@
-import {
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { checksum } from "../pipeline/publish/publish.ts";
-import { STATE_FOLDER } from "../pipeline/workspace.ts";
+import { STATE_FOLDER } from "../corpus/output-files.ts";
+import { readState, writeState } from "../pipeline/state-file.ts";
+import { checksum } from "../storage/files.ts";
 
 const RECORD_FORMAT = 1;
 const PARTIAL = ".speechprep-part";
@@ -45,7 +37,7 @@ export class Placement {
   constructor(folder: string) {
     this.#folder = folder;
     this.#recordPath = join(folder, STATE_FOLDER, "placed.json");
-    const stored = existsSync(this.#recordPath) ? JSON.parse(readFileSync(this.#recordPath, "utf8")).files : {};
+    const stored = readState<{ files: Record<string, Placed> }>(this.#recordPath)?.files ?? {};
     this.#placed = new Map(Object.entries(stored));
   }
 
@@ -118,9 +110,6 @@ export class Placement {
   }
 
   #save(): void {
-    const record = { formatVersion: RECORD_FORMAT, files: Object.fromEntries(this.#placed) };
-    mkdirSync(dirname(this.#recordPath), { recursive: true });
-    writeFileSync(this.#recordPath + PARTIAL, JSON.stringify(record));
-    renameSync(this.#recordPath + PARTIAL, this.#recordPath);
+    writeState(this.#recordPath, { formatVersion: RECORD_FORMAT, files: Object.fromEntries(this.#placed) });
   }
 }

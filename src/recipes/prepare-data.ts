@@ -2,14 +2,14 @@ import { copyFileSync, existsSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { DataError, UsageError } from "../base/errors.ts";
 import type { Catalogue } from "../corpus/catalogue.ts";
+import { STATE_FOLDER } from "../corpus/output-files.ts";
 import { literal } from "../corpus/sql.ts";
 import { keyAndValue, lineBatches } from "../import/text-file.ts";
 import { readConfigFile } from "../options/config-file.ts";
 import { prepare } from "../pipeline/prepare.ts";
 import type { PrepareResult } from "../pipeline/prepare-into.ts";
-import { checksum } from "../pipeline/publish/publish.ts";
 import type { RunControls } from "../pipeline/run.ts";
-import { STATE_FOLDER } from "../pipeline/workspace.ts";
+import { checksum } from "../storage/files.ts";
 import { frontEndOptions, type Given, type Parsed, parseRecipeOptions, prepareDataOptions } from "./options.ts";
 import { Placement } from "./placement.ts";
 import { oncePerLaunch } from "./ranks.ts";
@@ -79,8 +79,7 @@ async function loadInListedOrder(
   encoding?: string,
 ): Promise<void> {
   const columns = { id: "VARCHAR", line: "BIGINT" };
-  await catalogue.createTable("listed", columns);
-  const listed = catalogue.writer("listed", columns);
+  const listed = await catalogue.newTable("listed", columns);
   for await (const lines of lineBatches(join(inputFolder(set), "wav.scp"), encoding)) {
     for (const { text, line } of lines) listed.add({ id: keyAndValue(text)[0], line });
   }

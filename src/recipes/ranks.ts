@@ -1,8 +1,8 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { digest } from "../base/digest.ts";
 import { DataError, SpeechprepError, UsageError } from "../base/errors.ts";
-import { STATE_FOLDER } from "../pipeline/workspace.ts";
+import { STATE_FOLDER } from "../corpus/output-files.ts";
+import { readState, writeState } from "../pipeline/state-file.ts";
 
 /** Launchers give these the same values in every rank of one launch. */
 const LAUNCH_VARIABLES = [
@@ -38,11 +38,8 @@ export async function oncePerLaunch<Result>(
   if (rank === undefined || !(Number(size) > 1)) return job();
   const path = join(folder, STATE_FOLDER, "launch.json");
   const key = async (): Promise<string> => digest([LAUNCH_VARIABLES.map((name) => process.env[name]), await state()]);
-  const save = (outcome: Outcome): void => {
-    writeFileSync(`${path}.part`, JSON.stringify(outcome));
-    renameSync(`${path}.part`, path);
-  };
-  const done: Outcome | undefined = existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : undefined;
+  const save = (outcome: Outcome): void => writeState(path, outcome);
+  const done = readState<Outcome>(path);
   if (
     done?.key === (await key()) &&
     !done.ranks.includes(rank) &&

@@ -2,12 +2,12 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { DataError } from "../base/errors.ts";
 import { Catalogue } from "../corpus/catalogue.ts";
-import { exactPattern, literal } from "../corpus/sql.ts";
+import { CORPUS_FILE } from "../corpus/output-files.ts";
+import { parquetFile } from "../corpus/sql.ts";
 import type { PrepareResult } from "../pipeline/prepare-into.ts";
 import { lockOutput } from "../pipeline/publish/lock.ts";
 import { explained } from "../pipeline/work/failure.ts";
 import { destinationOf, newWorkspace } from "../pipeline/workspace.ts";
-import { CORPUS_FILE } from "../report/summary.ts";
 
 export interface RecipeResult {
   /** Of each run of the pipeline. Its `out` holds the report and the rejections. */
@@ -25,8 +25,7 @@ export function threadsFor(asked: number): number {
 
 /** A table expression for the utterances that a run kept. */
 export function keptRows({ out }: PrepareResult): string {
-  const path = literal(exactPattern(join(out, CORPUS_FILE)));
-  return `read_parquet(${path}, hive_partitioning = false)`;
+  return parquetFile(join(out, CORPUS_FILE));
 }
 
 /** Waits until no other recipe is at work in the folder, then runs `job` with a catalogue for its own queries. */

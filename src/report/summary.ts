@@ -5,14 +5,6 @@ import type { TargetReport } from "../export/target.ts";
 import type { ImportedSource } from "../import/import-sources.ts";
 import type { TextChange } from "../text/clean-corpus.ts";
 
-/** Of `summary.json`, `rejected.jsonl` and the Parquet catalogues. */
-export const FORMAT_VERSION = 1;
-
-export const SUMMARY_FILE = "summary.json";
-export const REJECTED_FILE = "rejected.jsonl";
-export const CORPUS_FILE = "corpus.parquet";
-export const REJECTED_CATALOGUE_FILE = "rejected.parquet";
-
 export type SplitUnit = "speaker" | "recording" | "sentence" | "utterance";
 
 export interface SplitSummary {

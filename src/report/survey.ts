@@ -1,8 +1,8 @@
 import type { Catalogue } from "../corpus/catalogue.ts";
+import { totalSeconds } from "../corpus/durations.ts";
 import { parquetFile } from "../corpus/sql.ts";
 import { MEASURE_NAMES, type MeasureName, SHOWN_MEASURES } from "./measure-list.ts";
 import type { Summary } from "./summary.ts";
-import { secondsOf } from "./tally.ts";
 
 const WORST_EXAMPLES = 10;
 const SUSPECT_LABELS = 30;
@@ -124,7 +124,7 @@ function countSpeakers(catalogue: Catalogue, file: string): Promise<Speakers> {
       median(seconds) FILTER (name IS NOT NULL) AS medianSeconds,
       min_by({name: name, utterances: utterances, seconds: seconds}, (-seconds, name), ${SPEAKERS})
         FILTER (name IS NOT NULL) AS largest
-    FROM (SELECT speaker AS name, count(*)::DOUBLE AS utterances, ${secondsOf()} AS seconds FROM ${file} GROUP BY speaker)`);
+    FROM (SELECT speaker AS name, count(*)::DOUBLE AS utterances, ${totalSeconds()} AS seconds FROM ${file} GROUP BY speaker)`);
 }
 
 /** Aggregates `corpus.parquet`, so that no result grows with the corpus. */

@@ -2,15 +2,11 @@ import { byteOrder } from "../base/order.ts";
 import type { Severity } from "../codes/code-info.ts";
 import { type Code, codes } from "../codes/index.ts";
 import type { Catalogue } from "../corpus/catalogue.ts";
+import { totalSeconds } from "../corpus/durations.ts";
 import type { Example, FindingSummary, NoiseSummary, SplitSummary } from "./summary.ts";
 
 const EXAMPLES = 3;
 const WORST_FIRST: readonly Severity[] = ["fault", "warning", "filter", "note"];
-
-/** Whole microseconds add up exactly, in any order. */
-export function secondsOf(filter = "true"): string {
-  return `coalesce(sum(round(1e6 * duration)::BIGINT) FILTER (${filter}), 0) / 1e6`;
-}
 
 const KEPT = "(FROM corpus JOIN splits USING (split) WHERE code IS NULL)";
 
@@ -19,8 +15,8 @@ type Shared = NonNullable<SplitSummary["sharedWithTraining"]>;
 async function sharedWithTraining(catalogue: Catalogue): Promise<Map<string, Shared>> {
   const training = `FROM ${KEPT} WHERE role = 'train'`;
   const rows = await catalogue.all<Shared & { split: string }>(`
-    SELECT split, count(DISTINCT speaker) FILTER (known) AS speakers, ${secondsOf("known")} AS speakerSeconds,
-      count(DISTINCT sentence) FILTER (seen) AS sentences, ${secondsOf("seen")} AS sentenceSeconds
+    SELECT split, count(DISTINCT speaker) FILTER (known) AS speakers, ${totalSeconds("known")} AS speakerSeconds,
+      count(DISTINCT sentence) FILTER (seen) AS sentences, ${totalSeconds("seen")} AS sentenceSeconds
     FROM (SELECT split, speaker, duration, hash(lower(text)) AS sentence,
         speaker IN (SELECT DISTINCT speaker ${training}) AS known,
         sentence IN (SELECT hash(lower(text)) ${training} AND text <> '') AS seen
@@ -32,7 +28,7 @@ async function sharedWithTraining(catalogue: Catalogue): Promise<Map<string, Sha
 /** From the view `corpus` and the table `splits`. Training splits come first. */
 export async function tallySplits(catalogue: Catalogue): Promise<Record<string, SplitSummary>> {
   const rows = await catalogue.all<SplitSummary & { split: string }>(`
-    SELECT split, role, count(*) AS utterances, ${secondsOf()} AS seconds, count(DISTINCT speaker) AS speakers
+    SELECT split, role, count(*) AS utterances, ${totalSeconds()} AS seconds, count(DISTINCT speaker) AS speakers
     FROM ${KEPT} GROUP BY split, role ORDER BY role <> 'train', role, split`);
   const training = rows.filter(({ role }) => role === "train").length;
   const shared = training > 0 && training < rows.length ? await sharedWithTraining(catalogue) : undefined;
@@ -47,7 +43,7 @@ export async function tallySplits(catalogue: Catalogue): Promise<Record<string, 
 /** The rejections in the view `corpus`, and the `findings` on its kept rows. */
 export async function tallyFindings(catalogue: Catalogue): Promise<FindingSummary[]> {
   const rows = await catalogue.all<{ code: Code; count: number; seconds: number; examples: Example[] }>(`
-    SELECT code, count(*) AS count, ${secondsOf()} AS seconds,
+    SELECT code, count(*) AS count, ${totalSeconds()} AS seconds,
       arg_min({'id': id, 'file': source_file, 'line': source_line, 'message': message}, seq, ${EXAMPLES}) AS examples
     FROM (
       SELECT seq, code, message, id, source_file, source_line, duration FROM corpus WHERE code IS NOT NULL

@@ -4,6 +4,7 @@ import { openAudio } from "../audio/open-audio.ts";
 import { quantise } from "../audio/pcm16.ts";
 import { wavHeader } from "../audio/wav-header.ts";
 import { Rejection } from "../base/errors.ts";
+import { sumOf } from "../base/lists.ts";
 import { Scratch } from "../kernels/memory.ts";
 import { blockLength } from "../pipeline/workers/clip.ts";
 import { locationOf } from "../pipeline/workers/location.ts";
@@ -47,7 +48,7 @@ export async function clipOf(row: StoredRow, folder: string, allowCommands: bool
       quantise(samples, 1, pcm, samples);
       parts.push(Buffer.copyBytesFrom(pcm));
     });
-    const length = parts.reduce((sum, part) => sum + part.length / 2, 0);
+    const length = sumOf(parts, (part) => part.length / 2);
     if (length === 0) throw new Rejection("segment-outside-audio", "the audio has no samples there");
     return Buffer.concat([wavHeader(clip.sampleRate, 1, length), ...parts]);
   } finally {

@@ -1,5 +1,5 @@
 import { UsageError } from "../base/errors.ts";
-import { secondsOf } from "../report/tally.ts";
+import { totalSeconds } from "../corpus/durations.ts";
 import { type Output, openCatalogue, openOutput } from "./output.ts";
 
 const DEFAULT_EXAMPLES = 10;
@@ -74,7 +74,7 @@ export async function diff({ limit = DEFAULT_EXAMPLES, ...folders }: DiffOptions
       const rows = `FROM changed WHERE ${condition}`;
       changes[kind as ChangeKind] = {
         ...(await catalogue.one<Omit<Changes, "utterances">>(
-          `SELECT count(*) AS count, ${secondsOf()} AS seconds ${rows}`,
+          `SELECT count(*) AS count, ${totalSeconds()} AS seconds ${rows}`,
         )),
         utterances: await catalogue.all(`SELECT id, ${from} AS old, ${to} AS new
           FROM (${rows} ORDER BY id ${limit === "all" ? "" : `LIMIT ${limit}`}) ORDER BY id`),

@@ -1,12 +1,14 @@
-import { existsSync, mkdtempSync } from "node:fs";
-import { availableParallelism, tmpdir } from "node:os";
+import { existsSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { UsageError } from "../base/errors.ts";
 import { Catalogue } from "../corpus/catalogue.ts";
+import { CORPUS_FILE, REJECTED_CATALOGUE_FILE, SUMMARY_FILE } from "../corpus/output-files.ts";
 import { parquetFile } from "../corpus/sql.ts";
 import { readEarlierOutput } from "../pipeline/publish/earlier.ts";
-import { CORPUS_FILE, REJECTED_CATALOGUE_FILE, SUMMARY_FILE, type Summary } from "../report/summary.ts";
+import type { Summary } from "../report/summary.ts";
 import { resolvePath } from "../storage/paths.ts";
+import { temporaryFolder } from "../storage/temporary-folder.ts";
 
 export const OUTPUT_FILES: readonly string[] = [SUMMARY_FILE, CORPUS_FILE, REJECTED_CATALOGUE_FILE];
 
@@ -34,5 +36,5 @@ export function openOutput(given: string): Output {
 
 /** Its scratch space is outside the output, which may be read-only or in use by a run. */
 export function openCatalogue(): Promise<Catalogue> {
-  return Catalogue.open(mkdtempSync(join(tmpdir(), "speechprep-")), availableParallelism());
+  return Catalogue.open(temporaryFolder(), availableParallelism());
 }

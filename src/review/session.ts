@@ -11,6 +11,7 @@ import {
   loadCorrections,
 } from "../corrections/corrections-file.ts";
 import { matchCorrections } from "../corrections/match.ts";
+import { withoutSpeedPrefix } from "../pipeline/corpus/speed.ts";
 import { MEASURE_NAMES, type MeasureName } from "../report/measure-list.ts";
 import { resolvePath } from "../storage/paths.ts";
 import type { Overview, StoredRow, Tally } from "./contract.ts";
@@ -99,7 +100,7 @@ export class Session {
     if (!summary.settings.speed) return;
     await this.catalogue.run(`UPDATE listed SET origin = original FROM (
         SELECT copy.seq AS perturbed, arg_min(o.seq, (o.code = 'duplicate-id' IS TRUE, o.seq)) AS original
-        FROM stored copy JOIN stored o ON o.id = regexp_replace(copy.id, '^sp[0-9.]+-', '')
+        FROM stored copy JOIN stored o ON o.id = ${withoutSpeedPrefix("copy.id")}
         WHERE copy.speed <> 1 AND o.speed = 1 AND o.source_audio = copy.source_audio GROUP BY ALL)
       WHERE seq = perturbed`);
   }

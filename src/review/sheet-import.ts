@@ -81,8 +81,7 @@ const PAIRINGS = `
   WHERE NOT blank OR m.seq IS NOT NULL OR changed AND p.seq IS NOT NULL ORDER BY p.line`;
 
 async function loadSheet({ catalogue }: Session, file: string, encoding: string | undefined): Promise<void> {
-  await catalogue.createTable("sheet", SHEET_COLUMNS);
-  const writer = catalogue.writer("sheet", SHEET_COLUMNS);
+  const writer = await catalogue.newTable("sheet", SHEET_COLUMNS);
   for await (const row of sheetRows(file, encoding)) {
     const verdict = row.verdict
       ?.trim()

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { Readable } from "node:stream";
 import { byteOrder } from "../base/order.ts";
 import { localStore } from "./local-store.ts";
@@ -71,18 +72,29 @@ export async function readBytes(path: string, limit = Number.POSITIVE_INFINITY):
   }
 }
 
-async function* chunksOf(path: string): AsyncGenerator<Buffer> {
+export async function* chunksOf(source: Pick<ByteSource, "size" | "read">): AsyncGenerator<Buffer> {
+  for (let position = 0; position < source.size; position += STREAM_CHUNK_BYTES) {
+    const chunk = Buffer.allocUnsafe(Math.min(STREAM_CHUNK_BYTES, source.size - position));
+    yield chunk.subarray(0, await source.read(chunk, position));
+  }
+}
+
+async function* chunksOfFile(path: string): AsyncGenerator<Buffer> {
   const source = await openFile(path);
   try {
-    for (let position = 0; position < source.size; position += STREAM_CHUNK_BYTES) {
-      const chunk = Buffer.allocUnsafe(Math.min(STREAM_CHUNK_BYTES, source.size - position));
-      yield chunk.subarray(0, await source.read(chunk, position));
-    }
+    yield* chunksOf(source);
   } finally {
     source.close();
   }
 }
 
 export function streamFile(path: string): Readable {
-  return Readable.from(chunksOf(path), { objectMode: false });
+  return Readable.from(chunksOfFile(path), { objectMode: false });
+}
+
+/** The SHA-256 of a file, in hexadecimal. */
+export async function checksum(path: string): Promise<string> {
+  const hash = createHash("sha256");
+  for await (const chunk of streamFile(path)) hash.update(chunk);
+  return hash.digest("hex");
 }

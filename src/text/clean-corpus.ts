@@ -46,8 +46,7 @@ async function withIds(catalogue: Catalogue, tallies: ReadonlyMap<string, Tally>
 /** Makes the table `cleaned` from `imported`, adds to `findings`, and returns the steps that changed something. */
 export async function cleanTexts(catalogue: Catalogue, settings: CleanerSettings): Promise<TextChange[]> {
   const clean = await createTextCleaner(settings);
-  await catalogue.createTable("cleaned", CLEANED_COLUMNS);
-  const cleaned = catalogue.writer("cleaned", CLEANED_COLUMNS);
+  const cleaned = await catalogue.newTable("cleaned", CLEANED_COLUMNS);
   const findings = catalogue.writer<FindingRow>("findings", FINDING_COLUMNS);
   const tallies = new Map<string, Tally>(
     clean.steps.map((step) => [step, { utterances: 0, lastSeq: -1, examples: [] }]),

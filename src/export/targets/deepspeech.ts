@@ -1,6 +1,6 @@
 import { UsageError } from "../../base/errors.ts";
 import { literal } from "../../corpus/sql.ts";
-import { USUAL_RATE } from "../export-run.ts";
+import { USUAL_AUDIO, USUAL_RATE } from "../export-run.ts";
 import { jsonLine } from "../json-line.ts";
 import { ONE_LINE } from "../label-rules.ts";
 import { ctcLimit, longerThan, unknownTokens } from "../limits.ts";
@@ -43,7 +43,7 @@ export const deepspeech: Target = {
       );
     }
     return {
-      audio: { rate: USUAL_RATE, formats: ["wav16", "flac16"], segments: false },
+      audio: USUAL_AUDIO,
       statistics: { kind: "log-spectrum", levelDb: PADDLE_LEVEL_DB },
       statisticsRate: USUAL_RATE,
     };

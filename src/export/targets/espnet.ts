@@ -1,5 +1,6 @@
 import type { LogMelSpec } from "../../features/feature-spec.ts";
 import type { ExportSettings } from "../export-run.ts";
+import { USUAL_AUDIO } from "../export-run.ts";
 import { KALDI_LABELS, writeDataDirectories } from "../kaldi/data-directory.ts";
 import { ctcLimit, emptyLabel, longerThan, quartered, shorterThan, unknownTokens } from "../limits.ts";
 import { ONE_WORD } from "../names.ts";
@@ -44,9 +45,7 @@ function writeReadme(output: TargetOutput, tokenType: string): void {
 export const espnet: Target = {
   needs: (settings) => ({
     audio: {
-      rate: 16000,
-      formats: ["wav16", "flac16"],
-      segments: false,
+      ...USUAL_AUDIO,
       unusablePath: String.raw`[\pZ\p{Cc}]|\|$`,
     },
     statistics: frontEnd(settings),

@@ -3,6 +3,7 @@ import type { FeatureSums, KaldiFeatureSpec } from "../../features/feature-spec.
 import { ALPHANUMERIC, HAN, KANA, UNSPACED } from "../../text/scripts.ts";
 import { matches, withScriptSpaces } from "../../text/vocabulary/text-sql.ts";
 import type { ExportSettings } from "../export-run.ts";
+import { USUAL_AUDIO } from "../export-run.ts";
 import { jsonLine } from "../json-line.ts";
 import { ONE_LINE } from "../label-rules.ts";
 import { LANGUAGE_CODE } from "../language.ts";
@@ -119,9 +120,7 @@ const JOINED_WORDS: Limit = {
 export const funasr: Target = {
   needs: (settings) => ({
     audio: {
-      rate: 16000,
-      formats: ["wav16", "flac16"],
-      segments: false,
+      ...USUAL_AUDIO,
       unusablePath: String.raw`[\pZ\p{Cc}]|/cpfs01`,
     },
     statistics: frontEnd(settings),

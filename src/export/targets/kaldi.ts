@@ -1,15 +1,16 @@
+import { shellWordSql } from "../../base/shell.ts";
+import { USUAL_AUDIO } from "../export-run.ts";
 import { writeCtm } from "../kaldi/ctm.ts";
 import { KALDI_LABELS, writeDataDirectories } from "../kaldi/data-directory.ts";
 import { storedFeatures, writeFeatures } from "../kaldi/features.ts";
 import { shorterThan } from "../limits.ts";
 import { ONE_WORD } from "../names.ts";
-import { command, PLAIN_WORD } from "../readme.ts";
+import { command } from "../readme.ts";
 import type { Target } from "../target.ts";
 
 /** SQL for the value in `wav.scp`. Kaldi hands a value that ends in a bar to the shell. */
 export function wavEntry(path: string): string {
-  const word = String.raw`if(regexp_matches(${path}, '${PLAIN_WORD}'), ${path},
-    '''' || replace(${path}, '''', '''\''''') || '''')`;
+  const word = shellWordSql(path);
   return String.raw`CASE WHEN format = 'flac16' THEN 'flac -c -d -s ' || ${word} || ' |'
     WHEN regexp_matches(${path}, '[\pZ|]|(:\d+|\])$') THEN 'cat ' || ${word} || ' |' ELSE ${path} END`;
 }
@@ -18,7 +19,7 @@ export const kaldi: Target = {
   needs(settings) {
     const features = storedFeatures(settings);
     return {
-      audio: { rate: 16000, formats: ["wav16", "flac16"], segments: true, unusablePath: String.raw`\p{Cc}` },
+      audio: { ...USUAL_AUDIO, segments: true, unusablePath: String.raw`\p{Cc}` },
       ...(features && { features, statistics: features.spec }),
     };
   },

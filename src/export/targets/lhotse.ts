@@ -4,6 +4,7 @@ import { block, quoted } from "../readme.ts";
 import { EMBEDDED_AUDIO, RANGE_COLUMNS, Shards } from "../shards.ts";
 import { AUDIO_FILE, textFile } from "../tar-files.ts";
 import type { Target } from "../target.ts";
+import { mapWords } from "../timed-words.ts";
 
 const CHANNELS = "range(channels)";
 const CHANNEL = `if(channels = 1, '0'::JSON, to_json(${CHANNELS}))`;
@@ -23,8 +24,9 @@ function recording(id: string, type: string, source: string): JsonShape {
 
 /** `start` is where the utterance starts in the recording or the cut; words are timed from the same point. */
 function supervision(recordingId: string, start: string): JsonShape {
-  const seconds = (place: number): string => `(word ->> ${place})::DOUBLE`;
-  const item = `json_array(word ->> 0, round(${start} + ${seconds(1)}, 6), round(${seconds(2)} - ${seconds(1)}, 6))`;
+  const words = mapWords(
+    (word, from, to) => `json_array(${word}, round(${start} + ${from}, 6), round(${to} - ${from}, 6))`,
+  );
   return {
     id: "id",
     recording_id: recordingId,
@@ -36,7 +38,7 @@ function supervision(recordingId: string, start: string): JsonShape {
     speaker: "speaker",
     gender: "gender",
     custom: "nullif(extra, '{}')::JSON",
-    alignment: `if(words IS NULL, NULL, {word: list_transform(words::JSON::JSON[], lambda word: ${item})})`,
+    alignment: `if(words IS NULL, NULL, {word: ${words}})`,
   };
 }
 

@@ -1,4 +1,5 @@
 import { literal } from "../../corpus/sql.ts";
+import { USUAL_AUDIO } from "../export-run.ts";
 import { flooredSeconds, jsonLine } from "../json-line.ts";
 import { ONE_LINE } from "../label-rules.ts";
 import { ctcLimit, longerThan, shorterThan, unknownTokens } from "../limits.ts";
@@ -71,7 +72,7 @@ async function finish(output: TargetOutput, dataset: (split: Split) => string[])
 
 export const nemo: Target = {
   ...common,
-  needs: () => ({ audio: { rate: 16000, formats: ["wav16", "flac16"], segments: true } }),
+  needs: () => ({ audio: { ...USUAL_AUDIO, segments: true } }),
   async write(output) {
     // NeMo looks for a relative path from the manifest's own folder.
     const audio = { audio_filepath: output.audioPath("../"), duration: DURATION };

@@ -1,3 +1,4 @@
+import { USUAL_AUDIO } from "../export-run.ts";
 import { jsonLine } from "../json-line.ts";
 import { ONE_LINE } from "../label-rules.ts";
 import { ctcLimit, FBANK_FRAMES, quartered, unknownTokens } from "../limits.ts";
@@ -49,7 +50,7 @@ async function writeManifests(output: TargetOutput): Promise<void> {
 
 export const paddlespeech: Target = {
   needs: (settings) => ({
-    audio: { rate: 16000, formats: ["wav16", "flac16"], segments: false, unusablePath: `:|${OTHER_EXTENSION}` },
+    audio: { ...USUAL_AUDIO, unusablePath: `:|${OTHER_EXTENSION}` },
     statistics: trainerFbank(settings),
   }),
   ids: ONE_WORD,

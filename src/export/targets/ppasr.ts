@@ -1,3 +1,4 @@
+import { USUAL_AUDIO } from "../export-run.ts";
 import { ctcLimit, FBANK_FRAMES, longerThan, quartered, shorterThan, unknownTokens } from "../limits.ts";
 import { block, quoted } from "../readme.ts";
 import { moments, trainerFbank } from "../statistics.ts";
@@ -7,7 +8,7 @@ import { COUNTED_CHARACTERS, COUNTED_TOKEN, MANIFEST_RULES, PADDLE_LEVEL_DB, wri
 export const ppasr: Target = {
   needs: (settings) => ({
     // Its reader rounds the times of a segment to milliseconds, so segments are cut out.
-    audio: { rate: 16000, formats: ["wav16", "flac16"], segments: false },
+    audio: USUAL_AUDIO,
     statistics: { ...trainerFbank(settings), levelDb: PADDLE_LEVEL_DB },
   }),
   ...MANIFEST_RULES,

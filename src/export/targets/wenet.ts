@@ -1,4 +1,5 @@
 import { literal } from "../../corpus/sql.ts";
+import { USUAL_AUDIO } from "../export-run.ts";
 import { flooredSeconds, jsonLine } from "../json-line.ts";
 import { ONE_LINE } from "../label-rules.ts";
 import {
@@ -86,7 +87,7 @@ const common = {
 export const wenet: Target = {
   ...common,
   needs: (settings) => ({
-    audio: { rate: 16000, formats: ["wav16", "flac16"], segments: true },
+    audio: { ...USUAL_AUDIO, segments: true },
     statistics: trainerFbank(settings),
   }),
   ids: ONE_WORD,
@@ -99,7 +100,7 @@ export const wenet: Target = {
       end: `if(whole, NULL, ${flooredSeconds("start_sample + num_samples")})`,
     });
     for (const split of output.splits) await output.lines(`${split.name}/data.list`, line, split.rows);
-    if ((await output.catalogue.all(`SELECT seq FROM ${output.rows} WHERE NOT whole LIMIT 1`)).length > 0) {
+    if (await output.catalogue.any(`SELECT seq FROM ${output.rows} WHERE NOT whole`)) {
       output.notes.push(
         "With torchaudio 2.9 or later, WeNet skips segments of a recording; --audio wav cuts them out.",
       );

@@ -1,4 +1,5 @@
 import { counted } from "../../base/wording.ts";
+import { USUAL_AUDIO } from "../export-run.ts";
 import { jsonLine } from "../json-line.ts";
 import { LANGUAGE_CODE } from "../language.ts";
 import { block, command, quoted } from "../readme.ts";
@@ -16,16 +17,13 @@ const MUST_OVERFLOW = `(${MAY_OVERFLOW} AND len(string_split(text, ' ')) > ${MAX
 /** An SQL condition for the labels that do not fit. */
 async function overflowing({ catalogue, rows, settings, notes }: TargetCorpus): Promise<string> {
   if (settings.tokenizer === undefined) {
-    const { doubtful } = await catalogue.one<{ doubtful: number }>(
-      `SELECT count(*) AS doubtful FROM ${rows} WHERE ${MAY_OVERFLOW} AND NOT ${MUST_OVERFLOW}`,
-    );
+    const doubtful = await catalogue.count(`${rows} WHERE ${MAY_OVERFLOW} AND NOT ${MUST_OVERFLOW}`);
     if (doubtful > 0) notes.push(`${counted(doubtful, "label")} may be over 448 tokens; --tokenizer counts them.`);
     return MUST_OVERFLOW;
   }
   const countTokens = await loadTokenCounter(settings.tokenizer);
   const columns = { seq: "BIGINT" };
-  await catalogue.createTable("export_overflows", columns);
-  const writer = catalogue.writer("export_overflows", columns);
+  const writer = await catalogue.newTable("export_overflows", columns);
   const long = `SELECT seq, text FROM ${rows} WHERE ${MAY_OVERFLOW}`;
   for await (const batch of catalogue.batches<{ seq: number; text: string }>(long)) {
     for (const { seq, text } of batch) if (countTokens(text) > MAX_TEXT_TOKENS) writer.add({ seq });
@@ -38,7 +36,7 @@ export const whisper: Target = {
   async needs({ tokenizer }) {
     // A wrong path should stop the run before its long part.
     if (tokenizer !== undefined) await loadTokenCounter(tokenizer);
-    return { audio: { rate: 16000, formats: ["wav16", "flac16"], segments: false } };
+    return { audio: USUAL_AUDIO };
   },
   limits: async (corpus) => [
     {

@@ -22,10 +22,9 @@ interface Files {
 /** Pipes and ark entries are the only values that pass through JavaScript. */
 async function parseEntries(catalogue: Catalogue): Promise<void> {
   const special = String.raw`SELECT rowid AS position, audio FROM k_wav WHERE regexp_matches(audio, '(\||:\d+|["''])$')`;
-  if ((await catalogue.all(`${special} LIMIT 1`)).length === 0) return;
+  if (!(await catalogue.any(special))) return;
   const columns = { position: "BIGINT", path: "VARCHAR", access: "VARCHAR", unresolved: "BOOLEAN", command: "BOOLEAN" };
-  await catalogue.createTable("k_parsed", columns);
-  const writer = catalogue.writer("k_parsed", columns);
+  const writer = await catalogue.newTable("k_parsed", columns);
   for await (const batch of catalogue.batches<{ position: number; audio: string }>(special)) {
     for (const { position, audio } of batch) {
       const { path, ...access } = parseWavScpEntry(audio);

@@ -1,4 +1,5 @@
 import { DataError } from "../../base/errors.ts";
+import { CORPUS_FILE, FORMAT_VERSION, SUMMARY_FILE } from "../../corpus/output-files.ts";
 import { identifier, literal } from "../../corpus/sql.ts";
 import { childPath } from "../../storage/paths.ts";
 import type { Source } from "../importer.ts";
@@ -7,15 +8,13 @@ import { parseObject } from "../tables/json-records.ts";
 import { readText } from "../text-file.ts";
 import { withParquet } from "./parquet.ts";
 
-const NEWEST_FORMAT_VERSION = 1;
-
 async function extraColumnsOf(source: Source): Promise<string[]> {
-  const path = childPath(source.path, "summary.json");
+  const path = childPath(source.path, SUMMARY_FILE);
   const summary = parseObject(await readText(path));
   if (typeof summary?.formatVersion !== "number") {
     throw new DataError(`${path} is not a summary that speechprep wrote.`, "Name the original source instead.");
   }
-  if (summary.formatVersion > NEWEST_FORMAT_VERSION) {
+  if (summary.formatVersion > FORMAT_VERSION) {
     throw new DataError(`${source.path} was written by a later release of speechprep.`, "Upgrade speechprep.");
   }
   return Array.isArray(summary.extraColumns) ? summary.extraColumns.map(String) : [];
@@ -32,11 +31,11 @@ function extraSql(columns: readonly string[]): string {
 
 export async function read(source: Source, reading: Reading): Promise<void> {
   const extra = extraSql(await extraColumnsOf(source));
-  const file = childPath(source.path, "corpus.parquet");
+  const file = childPath(source.path, CORPUS_FILE);
   const isCommand = "coalesce(access::VARCHAR ->> 'command' = 'true', false)";
   const refused = `${!reading.settings.allowCommands} AND ${isCommand}`;
   await withParquet(reading, file, async (table) => {
-    const { count } = await reading.catalogue.one<{ count: number }>(`SELECT count(*) AS count FROM ${table}`);
+    const count = await reading.catalogue.count(table);
     await reading.catalogue.run(String.raw`
       INSERT INTO imported BY NAME
       SELECT ${reading.reserve(count) - 1} + row_number() OVER () AS seq, ${reading.part.number} AS part, id, access, recording,

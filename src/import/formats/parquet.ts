@@ -1,9 +1,9 @@
 import { createWriteStream, rmSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
-import { DataError } from "../../base/errors.ts";
-import { exactPattern, identifier, literal } from "../../corpus/sql.ts";
+import { identifier, parquetFile } from "../../corpus/sql.ts";
 import { streamFile } from "../../storage/files.ts";
 import { isRemote } from "../../storage/paths.ts";
+import { damagedFile } from "../errors.ts";
 import { withoutExtension } from "../file-names.ts";
 import type { Source } from "../importer.ts";
 import type { Reading } from "../reading.ts";
@@ -26,12 +26,12 @@ export async function withParquet(
 ): Promise<void> {
   const local = isRemote(path) ? reading.catalogue.scratchPath("copy.parquet") : path;
   if (local !== path) await pipeline(streamFile(path), createWriteStream(local));
-  const table = `read_parquet(${literal(exactPattern(local))}, hive_partitioning = false)`;
+  const table = parquetFile(local);
   try {
     await use(table, await reading.catalogue.all<ParquetColumn>(`DESCRIBE FROM ${table}`));
   } catch (error) {
     if (!DAMAGED.test((error as Error).message)) throw error;
-    throw new DataError(`${path} is cut short or damaged.`, "Copy or download it again.");
+    throw damagedFile(path);
   } finally {
     if (local !== path) rmSync(local);
   }

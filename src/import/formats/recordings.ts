@@ -1,11 +1,12 @@
 import { DataError } from "../../base/errors.ts";
 import { counted } from "../../base/wording.ts";
 import { childPath, parentPath } from "../../storage/paths.ts";
+import { stillPacked } from "../errors.ts";
 import { audioStem, baseName, isArchiveName, isAudioName, isDocumentName } from "../file-names.ts";
 import type { Source, SourceRow } from "../importer.ts";
 import { audioHome } from "../nearby-audio.ts";
 import type { Reading } from "../reading.ts";
-import { entriesOf, stillPacked } from "../source.ts";
+import { entriesOf } from "../source.ts";
 import { splitInTrail, splitNamed } from "../split-names.ts";
 import { splitLines } from "../text-file.ts";
 import {

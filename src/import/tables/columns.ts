@@ -1,7 +1,7 @@
 import { UsageError } from "../../base/errors.ts";
 import { announcedRole } from "../../corpus/split-role.ts";
 import { COLUMN_ROLES, type ColumnRole, type SourceSettings } from "../../options/source-options.ts";
-import { ColumnError } from "../column-error.ts";
+import { ColumnError } from "../errors.ts";
 import { isAudioName } from "../file-names.ts";
 import { columnsNamedFor, plainName } from "./column-names.ts";
 

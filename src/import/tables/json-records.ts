@@ -1,4 +1,5 @@
 import { DataError } from "../../base/errors.ts";
+import { damagedFile } from "../errors.ts";
 import type { Line, Source } from "../importer.ts";
 import type { Reading } from "../reading.ts";
 import { headLines } from "../source.ts";
@@ -78,7 +79,7 @@ export async function* objectBatches(reading: Reading, path: string, depth: numb
       throw new DataError(`One entry of ${path} is over 128 MB long.`, "Check that it is the right file.");
     }
   }
-  if (cutter.depth !== 0) throw new DataError(`${path} is cut short or damaged.`, "Copy or download it again.");
+  if (cutter.depth !== 0) throw damagedFile(path);
 }
 
 /** The depth of the records of an array, or of objects that span lines. Undefined for one object on each line. */

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { digest } from "../../base/digest.ts";
+import { sumOf } from "../../base/lists.ts";
 import { counted } from "../../base/wording.ts";
 import { type JobOptions, outputSettings, parseSettings, type Settings } from "../../options/settings.ts";
 import type { PrepareResult } from "../prepare-into.ts";
@@ -20,7 +21,7 @@ function progress(workspace: Workspace, jobs: readonly QueuedJob[]): ProgressEve
   const round = readPlan(workspace)?.round;
   if (running === 0) return { stage: "Waiting in Slurm's queue", unit: "steps", done: 0 };
   if (!round) return { stage: "Merging on Slurm", unit: "steps", done: 0 };
-  const done = readReports(workspace).reduce((sum, report) => sum + report.done, 0);
+  const done = sumOf(readReports(workspace), (report) => report.done);
   const stage = `${round.stage} in ${counted(round.tasks, "task")}`;
   return { stage, unit: round.unit, done: Math.min(done, round.cost), total: round.cost };
 }

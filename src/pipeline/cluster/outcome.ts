@@ -3,9 +3,9 @@ import { DataError } from "../../base/errors.ts";
 import type { Summary } from "../../report/summary.ts";
 import type { PrepareResult } from "../prepare-into.ts";
 import { UnusableDataError } from "../publish/guards.ts";
+import { readState, writeState } from "../state-file.ts";
 import { describeFailure, type Failure, failureError } from "../work/failure.ts";
 import type { Workspace } from "../workspace.ts";
-import { readState, writeState } from "./plan-file.ts";
 import { slurmFolder } from "./sbatch.ts";
 
 /** How the last merge of a run on Slurm ended, for the process that follows the run. */

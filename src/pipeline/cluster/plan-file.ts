@@ -1,11 +1,11 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { systemCode, UsageError } from "../../base/errors.ts";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { UsageError } from "../../base/errors.ts";
 import { VERSION } from "../../base/version.ts";
 import type { Options } from "../../options/settings.ts";
 import type { ProgressEvent } from "../run.ts";
+import { readState, unlessGone, writeState } from "../state-file.ts";
 import type { WorkUnit } from "../work/unit.ts";
-import { partialPath } from "../work/unit-files.ts";
 import { planPath, removeTree, type Workspace } from "../workspace.ts";
 
 /** The tasks that wait to be run, numbered from 1. */
@@ -35,28 +35,6 @@ export interface Plan {
 export interface TaskReport {
   readonly done: number;
   readonly failure?: string | undefined;
-}
-
-/** Readers see the old contents or the new, never a part. */
-export function writeState(path: string, value: unknown): void {
-  mkdirSync(dirname(path), { recursive: true });
-  const partial = partialPath(dirname(path));
-  writeFileSync(partial, JSON.stringify(value));
-  renameSync(partial, path);
-}
-
-/** Another machine may replace or remove a file at any moment. */
-function unlessGone<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (["ENOENT", "ENOTDIR", "ESTALE"].includes(systemCode(error) ?? "")) return undefined;
-    throw error;
-  }
-}
-
-export function readState<Value>(path: string): Value | undefined {
-  return unlessGone(() => JSON.parse(readFileSync(path, "utf8")));
 }
 
 export function readPlan(workspace: Workspace): Plan | undefined {

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { builtFile } from "../../base/built-file.ts";
-import { shellWord } from "../../export/readme.ts";
+import { shellWord } from "../../base/shell.ts";
 import type { Settings } from "../../options/settings.ts";
 import type { Workspace } from "../workspace.ts";
 import { jobName, slurmCommand } from "./squeue.ts";

@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { UsageError } from "../../base/errors.ts";
+import { sumOf } from "../../base/lists.ts";
 import { counted } from "../../base/wording.ts";
 import { Catalogue } from "../../corpus/catalogue.ts";
 import { lockOutput } from "../publish/lock.ts";
@@ -20,7 +21,7 @@ async function carryOut(
   { signal, onProgress }: RunControls,
   report: (state: TaskReport) => void,
 ): Promise<void> {
-  const cost = (some: readonly WorkUnit[]): number => some.reduce((sum, { cost }) => sum + cost, 0);
+  const cost = (some: readonly WorkUnit[]): number => sumOf(some, ({ cost }) => cost);
   const pending = units.filter((each) => !isFinished(each));
   const total = cost(units);
   let done = total - cost(pending);

@@ -15,8 +15,7 @@ import { createUtterances } from "./utterances.ts";
 const LEAST_NOISE_SECONDS = 30;
 
 async function listNoise({ catalogue, workspace }: Run, folder: string): Promise<void> {
-  await catalogue.createTable("listed_noise", IMPORTED_COLUMNS);
-  const writer = catalogue.writer("listed_noise", IMPORTED_COLUMNS);
+  const writer = await catalogue.newTable("listed_noise", IMPORTED_COLUMNS);
   // Negative numbers keep these rows apart from the utterances in the tables that both share.
   let seq = -(2 ** 40);
   const onUnreadable = (path: string, error: Error): void =>

@@ -1,6 +1,11 @@
 import type { Run } from "../run.ts";
 import { reject, rejectRepeatedIds } from "../select/reject.ts";
 
+/** SQL for the id or speaker from which that of a speed-perturbed row was made. */
+export function withoutSpeedPrefix(name: string): string {
+  return `regexp_replace(${name}, '^sp[0-9.]+-', '')`;
+}
+
 /** Adds the speed-perturbed versions of the training utterances, named as Kaldi's recipes name them. */
 export async function addSpeedVariants({ catalogue, settings }: Run): Promise<void> {
   const factors = [...new Set(settings.speed)].filter((factor) => factor !== 1).sort();

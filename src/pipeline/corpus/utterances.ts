@@ -38,7 +38,7 @@ async function sharedText(catalogue: Catalogue, type: string, values: string, ro
 export async function createUtterances({ catalogue, settings }: Run, from: string, table: string): Promise<void> {
   const asked = typeof settings.channels === "number" ? settings.channels : "NULL";
   const end = `if(i.end_seconds IS NULL, NULL, ${sampleAt("i.end_seconds")})`;
-  const { rows } = await catalogue.one<{ rows: number }>(`SELECT count(*) AS "rows" FROM ${from}`);
+  const rows = await catalogue.count(from);
   await catalogue.makeRoomFor(rows);
   const shared = (column: string, source: string): Promise<string> =>
     sharedText(catalogue, `${table}_${column}`, `(SELECT ${column} AS value FROM ${source})`, rows);

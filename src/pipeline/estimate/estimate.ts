@@ -1,16 +1,18 @@
-import { existsSync, mkdtempSync, readdirSync, statfsSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, readdirSync, statfsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { DataError } from "../../base/errors.ts";
+import { sum } from "../../base/lists.ts";
+import { STATE_FOLDER } from "../../corpus/output-files.ts";
 import { parseAmount } from "../../options/amounts.ts";
 import { type JobOptions, resolveSettings, type Settings } from "../../options/settings.ts";
 import type { Summary } from "../../report/summary.ts";
+import { temporaryFolder } from "../../storage/temporary-folder.ts";
 import { withRun } from "../open-run.ts";
 import { checkedDestination, prepareInto } from "../prepare-into.ts";
 import { UnusableDataError } from "../publish/guards.ts";
 import type { Run, RunControls } from "../run.ts";
 import type { Executor } from "../work/unit.ts";
-import { removeTree, STATE_FOLDER } from "../workspace.ts";
+import { removeTree } from "../workspace.ts";
 import { keepSample, type Sample } from "./sample.ts";
 
 const SAMPLE_SECONDS = { decoded: 3600, heard: 240 };
@@ -55,7 +57,6 @@ function now(): number {
 }
 
 function timed(executor: Executor, timing: Timing): Executor {
-  const total = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);
   return {
     ...executor,
     async run(units, label, onFinished) {
@@ -67,7 +68,7 @@ function timed(executor: Executor, timing: Timing): Executor {
       });
       if (units[0]?.kind === "probe") return;
       const warm = Math.floor(WARM_UP * units.length);
-      const seconds = (total(costs) * total(times.slice(warm))) / total(costs.slice(warm));
+      const seconds = (sum(costs) * sum(times.slice(warm))) / sum(costs.slice(warm));
       timing[label.stage.includes("noise") ? "whole" : "sampled"] += seconds;
       timing.waited += now() - start;
     },
@@ -135,7 +136,7 @@ export async function estimate({ signal, onProgress, ...options }: JobOptions & 
   // Amounts that are meant for the whole corpus would not fit the sample.
   const split = settings.split === "none" ? "none" : "auto";
   const forSample = { ...settings, split, subset: undefined, maxRejected: undefined };
-  const out = mkdtempSync(join(tmpdir(), "speechprep-"));
+  const out = temporaryFolder();
   try {
     return await withRun(forSample, { out, address: out }, { signal, onProgress }, async (run) => {
       const { scale, ...measured } = await rehearse(run, settings, start);

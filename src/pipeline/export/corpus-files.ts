@@ -1,7 +1,7 @@
 import { codes } from "../../codes/index.ts";
 import type { Catalogue } from "../../corpus/catalogue.ts";
+import { CORPUS_FILE, FORMAT_VERSION, REJECTED_CATALOGUE_FILE } from "../../corpus/output-files.ts";
 import { literal } from "../../corpus/sql.ts";
-import { CORPUS_FILE, FORMAT_VERSION, REJECTED_CATALOGUE_FILE } from "../../report/summary.ts";
 import type { Staging } from "../publish/staging.ts";
 
 export async function writeRejections(catalogue: Catalogue, path: string): Promise<void> {

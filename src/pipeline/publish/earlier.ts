@@ -2,7 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DataError } from "../../base/errors.ts";
 import type { Catalogue } from "../../corpus/catalogue.ts";
-import { CORPUS_FILE, FORMAT_VERSION, SUMMARY_FILE, type Summary } from "../../report/summary.ts";
+import { CORPUS_FILE, FORMAT_VERSION, SUMMARY_FILE } from "../../corpus/output-files.ts";
+import type { Summary } from "../../report/summary.ts";
 import { isRemote } from "../../storage/paths.ts";
 
 /** What an earlier run left in an output folder. */

@@ -1,11 +1,10 @@
-import { createHash } from "node:crypto";
 import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { DataError } from "../../base/errors.ts";
 import { counted } from "../../base/wording.ts";
+import { SUMMARY_FILE } from "../../corpus/output-files.ts";
 import { literal } from "../../corpus/sql.ts";
-import { SUMMARY_FILE } from "../../report/summary.ts";
-import { streamFile } from "../../storage/files.ts";
+import { checksum } from "../../storage/files.ts";
 import type { Run } from "../run.ts";
 import { randomName } from "../workspace.ts";
 import { COMMIT_FOLDER, finishCommit, OWNED_FILE, PLAN_FILE } from "./commit.ts";
@@ -20,12 +19,6 @@ interface Arrival {
   readonly ours: boolean;
 }
 
-export async function checksum(path: string): Promise<string> {
-  const hash = createHash("sha256");
-  for await (const chunk of streamFile(path)) hash.update(chunk);
-  return hash.digest("hex");
-}
-
 export function inTheWay(paths: readonly string[]): DataError {
   return new DataError(
     `Nothing was replaced, as files that speechprep did not write are in the way of ${paths.join(", ")}.`,
@@ -35,8 +28,7 @@ export function inTheWay(paths: readonly string[]): DataError {
 
 /** Refuses to overwrite what is not ours, and makes `edited`: files of ours that someone has changed. */
 async function findConflicts({ catalogue }: Run, staging: Staging): Promise<number> {
-  await catalogue.createTable("edited", { path: "VARCHAR" });
-  const edited = catalogue.writer("edited", { path: "VARCHAR" });
+  const edited = await catalogue.newTable("edited", { path: "VARCHAR" });
   const foreign: string[] = [];
   let editedCount = 0;
   const arrivals = `SELECT path, "from", o.bytes, intact IS NOT NULL AS ours

@@ -2,15 +2,15 @@ import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:
 import { join } from "node:path";
 import { builtFile } from "../../base/built-file.ts";
 import { digest } from "../../base/digest.ts";
-import { exactPattern, literal } from "../../corpus/sql.ts";
+import { literal, parquetFile } from "../../corpus/sql.ts";
 import { isBuiltInTarget } from "../../export/registry.ts";
 import { modelName } from "../../options/label-options.ts";
 import { outputSettings } from "../../options/settings.ts";
+import { checksum } from "../../storage/files.ts";
 import { isRemote } from "../../storage/paths.ts";
 import type { ReadSources } from "../read-sources.ts";
 import type { Run } from "../run.ts";
 import { lostCopies } from "../scan/copies.ts";
-import { checksum } from "./publish.ts";
 
 const KEY_FILE = "unchanged.key";
 const COPIES_FILE = "unchanged.parquet";
@@ -31,8 +31,8 @@ export async function inputKey(run: Run, { sources, corrections }: ReadSources):
   if (others.some(Boolean) || !to.every(isBuiltInTarget)) return undefined;
   if (headersOnly || run.executor.putsOff || isRemote(workspace.address ?? "")) return undefined;
   const open = `SELECT 1 FROM recordings WHERE code = 'missing-audio'
-    UNION ALL SELECT 1 FROM imported WHERE rough IS NOT NULL AND raw_text IS NULL LIMIT 1`;
-  if ((await catalogue.all(open)).length > 0) return undefined;
+    UNION ALL SELECT 1 FROM imported WHERE rough IS NOT NULL AND raw_text IS NULL`;
+  if (await catalogue.any(open)) return undefined;
   return digest([
     statSync(builtFile("worker.js")).ctimeMs,
     workspace.address,
@@ -53,7 +53,7 @@ export async function isUnchanged(run: Run, out: string, key: string | undefined
   const path = join(run.workspace.stateFolder, KEY_FILE);
   if (!existsSync(path)) return false;
   if (key !== undefined && readFileSync(path, "utf8") === (await withOutputs(run, key, "owned WHERE intact"))) {
-    const copies = `read_parquet(${literal(exactPattern(join(run.workspace.stateFolder, COPIES_FILE)))})`;
+    const copies = parquetFile(join(run.workspace.stateFolder, COPIES_FILE));
     let lost = 0;
     for await (const _ of lostCopies(run, out, copies)) lost++;
     if (lost === 0) return true;

@@ -43,8 +43,7 @@ export async function* lostCopies({ catalogue }: Run, out: string, copies: strin
 export async function restoreCopies(run: Run, out: string): Promise<void> {
   const { catalogue, workspace } = run;
   await listCopies(run);
-  await catalogue.createTable("lost", { seq: "BIGINT" });
-  const lost = catalogue.writer("lost", { seq: "BIGINT" });
+  const lost = await catalogue.newTable("lost", { seq: "BIGINT" });
   const earlier = `copies WHERE NOT starts_with(unit, ${literal(workspace.session)})`;
   for await (const seq of lostCopies(run, out, earlier)) lost.add({ seq });
   await lost.finish();

@@ -74,7 +74,7 @@ export async function scanAudio(run: Run, table: "utterances" | "noise", reuse =
     FROM ${table} u ANTI JOIN scans USING (seq) WHERE code IS NULL
     WINDOW neighbours AS (PARTITION BY rec ORDER BY span_start, seq))`);
   const folder = scanFolder(workspace);
-  if (reuse && (await catalogue.all("FROM wanted LIMIT 1")).length > 0) await takeResults(run, unitFilesIn(folder));
+  if (reuse && (await catalogue.any("FROM wanted"))) await takeResults(run, unitFilesIn(folder));
   const results = await runWork(run, {
     kind: "scan",
     settings: scan,

@@ -1,3 +1,4 @@
+import { microseconds } from "../../corpus/durations.ts";
 import { USUAL_RATE } from "../../export/export-run.ts";
 import { minimumSamples } from "../../features/frames.ts";
 import type { Run } from "../run.ts";
@@ -6,6 +7,7 @@ import { reject, remark } from "./reject.ts";
 
 /** In seconds, of a row `u` of `utterances`. */
 export const DURATION = "u.repeats * u.num_samples / round(u.sample_rate * u.speed)";
+export const MICROSECONDS = microseconds(DURATION);
 
 /** Kaldi's own allowance for a segment that runs past the end. */
 const CLAMP_SECONDS = 0.5;

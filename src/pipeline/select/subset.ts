@@ -2,7 +2,8 @@ import { announcedRole } from "../../corpus/split-role.ts";
 import { literal, literalList } from "../../corpus/sql.ts";
 import type { Amount } from "../../options/amounts.ts";
 import type { Run } from "../run.ts";
-import { DURATION } from "./lengths.ts";
+import { keptSplitNames } from "../split/names.ts";
+import { MICROSECONDS } from "./lengths.ts";
 import { reject } from "./reject.ts";
 
 /** A place in a shuffle that depends on nothing but the seed and the name. */
@@ -10,15 +11,9 @@ export function shuffleKey(seed: number, name: string): string {
   return `md5_number_upper('${seed}/' || ${name})`;
 }
 
-/** Whole microseconds add up exactly, in any order. */
-export const MICROSECONDS = `round(1e6 * ${DURATION})::BIGINT`;
-
 /** Keeps a seeded sample. A source's own dev and test sets stay whole, unless it has nothing else. */
 export async function drawSubset({ catalogue, settings }: Run, amount: Amount): Promise<void> {
-  const splits = await catalogue.all<{ name: string }>(
-    "SELECT DISTINCT coalesce(split, 'train') AS name FROM utterances WHERE code IS NULL",
-  );
-  const names = splits.map(({ name }) => name);
+  const names = await keptSplitNames(catalogue);
   const training = names.filter((name) => (announcedRole(name) ?? "train") === "train");
   const drawn = settings.split === "auto" && training.length > 0 ? training : names;
   const size = amount.unit === "utterances" ? "1" : MICROSECONDS;

@@ -35,8 +35,7 @@ async function fillInOrder(catalogue: Catalogue, quotas: readonly Quota[]): Prom
   const sizes = await sizesOfSplits(catalogue);
   const open = quotas.map((quota) => ({ ...quota, filled: sizes.get(quota.name)?.[quota.measure] ?? 0 }));
   const columns = { grp: "UBIGINT", split: "VARCHAR" };
-  await catalogue.createTable("chosen", columns);
-  const chosen = catalogue.writer("chosen", columns);
+  const chosen = await catalogue.newTable("chosen", columns);
   for await (const groups of catalogue.batches<Group>(`${FREE_GROUPS} ORDER BY members.grp`)) {
     for (const group of groups) {
       open.sort((left, right) => left.filled / left.wanted - right.filled / right.wanted);

@@ -1,6 +1,8 @@
+import { sumOf } from "../../base/lists.ts";
 import { formatDuration } from "../../base/wording.ts";
 import type { Run } from "../run.ts";
-import { MICROSECONDS, shuffleKey } from "../select/subset.ts";
+import { MICROSECONDS } from "../select/lengths.ts";
+import { shuffleKey } from "../select/subset.ts";
 import { sizesOfSplits } from "./fill.ts";
 import { SENTENCE } from "./groups.ts";
 
@@ -19,7 +21,7 @@ export async function separateSentences({ catalogue, settings, notes }: Run, fol
   const sizes = [...(await sizesOfSplits(catalogue))].sort(([left], [right]) =>
     String(left) < String(right) ? -1 : 1,
   );
-  const total = sizes.reduce((sum, [, size]) => sum + size.microseconds, 0);
+  const total = sumOf(sizes, ([, size]) => size.microseconds);
   for (const [split, { microseconds }] of sizes.filter(([name]) => name !== "train")) {
     await catalogue.run(`UPDATE contested SET owner = '${split}' WHERE sentence IN (
       SELECT sentence FROM contested WHERE owner IS NULL AND list_contains(splits, '${split}')

@@ -2,14 +2,16 @@ import { UsageError } from "../../base/errors.ts";
 import { counted, formatDuration } from "../../base/wording.ts";
 import type { Catalogue } from "../../corpus/catalogue.ts";
 import { announcedRole, type SplitRole } from "../../corpus/split-role.ts";
-import { exactPattern, literal } from "../../corpus/sql.ts";
+import { literal, parquetFile } from "../../corpus/sql.ts";
 import { type HeldOut, parseHeldOut } from "../../options/amounts.ts";
 import type { SplitUnit } from "../../report/summary.ts";
+import { withoutSpeedPrefix } from "../corpus/speed.ts";
 import type { EarlierOutput } from "../publish/earlier.ts";
 import type { Run } from "../run.ts";
-import { MICROSECONDS } from "../select/subset.ts";
+import { MICROSECONDS } from "../select/lengths.ts";
 import { fillSplits, type Quota, type Size, sizesOfSplits } from "./fill.ts";
 import { createMembers } from "./groups.ts";
+import { keptSplitNames } from "./names.ts";
 import { separateSentences } from "./sentences.ts";
 
 const AUTO_SHARE = 0.05;
@@ -35,9 +37,9 @@ async function loadEarlierSplits(run: Run, earlier: EarlierOutput | undefined): 
     JSON.stringify([split, splitBy, seed]) === JSON.stringify([before?.split, before?.splitBy, before?.seed]);
   if (!same || !earlier?.corpus || !earlier.summary.splitUnit) return undefined;
   await run.catalogue.run(`CREATE TABLE earlier_splits AS SELECT DISTINCT
-      if(speed = 1, id, regexp_replace(id, '^sp[0-9.]+-', '')) AS id,
-      if(speed = 1, speaker, regexp_replace(speaker, '^sp[0-9.]+-', '')) AS speaker, split
-    FROM read_parquet(${literal(exactPattern(earlier.corpus))}, hive_partitioning = false)`);
+      if(speed = 1, id, ${withoutSpeedPrefix("id")}) AS id,
+      if(speed = 1, speaker, ${withoutSpeedPrefix("speaker")}) AS speaker, split
+    FROM ${parquetFile(earlier.corpus)}`);
   return earlier.summary.splitUnit;
 }
 
@@ -92,10 +94,8 @@ async function makeSplits(run: Run, heldOut: HeldOut[] | undefined, earlier?: Ea
 /** Makes `splits` (`split`, `role`) from the kept utterances. A split that we held out is never trained on. */
 async function listSplits(catalogue: Catalogue, unannounced: SplitRole): Promise<void> {
   await catalogue.createTable("splits", { split: "VARCHAR", role: "VARCHAR" });
-  const rows = await catalogue.all<{ name: string }>(
-    "SELECT DISTINCT coalesce(split, 'train') AS name FROM utterances WHERE code IS NULL",
-  );
-  const values = rows.map(({ name }) => `(${literal(name)}, '${announcedRole(name) ?? unannounced}')`);
+  const names = await keptSplitNames(catalogue);
+  const values = names.map((name) => `(${literal(name)}, '${announcedRole(name) ?? unannounced}')`);
   if (values.length > 0) await catalogue.run(`INSERT INTO splits VALUES ${values}`);
 }
 

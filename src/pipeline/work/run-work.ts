@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { digest } from "../../base/digest.ts";
+import { sumOf } from "../../base/lists.ts";
 import { type Columns, identifier, jsonLines } from "../../corpus/sql.ts";
 import type { Run } from "../run.ts";
 import type { WorkKind, WorkLabel, WorkUnit } from "./unit.ts";
@@ -59,7 +60,7 @@ export async function runWork(run: Run, work: Work): Promise<string[]> {
   // The largest go first, so that one long recording is not left to run alone at the end.
   pending.sort((left, right) => right.cost - left.cost);
   if (pending.length > 0) {
-    const total = pending.reduce((sum, unit) => sum + unit.cost, 0);
+    const total = sumOf(pending, (unit) => unit.cost);
     let done = 0;
     let left = pending.length;
     if (!run.executor.putsOff?.(work.kind)) run.onProgress({ ...work.progress, done, total });

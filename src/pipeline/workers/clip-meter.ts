@@ -1,6 +1,7 @@
 import type { AudioBlock } from "../../audio/audio-types.ts";
 import { mixChannels } from "../../audio/channels.ts";
 import { digest } from "../../base/digest.ts";
+import { sumOf } from "../../base/lists.ts";
 import { LoudnessMeter } from "../../dsp/loudness.ts";
 import { Scratch } from "../../kernels/memory.ts";
 import { Fingerprint } from "../../quality/fingerprint.ts";
@@ -67,7 +68,7 @@ export class ClipMeter {
     const { measures, print } = this.#quality.end();
     const channels = this.#channels.length > 0 ? this.#channels.map((channel) => channel.end()) : [print];
     const peak = Math.max(...channels.map((channel) => channel.peak));
-    const meanSquare = channels.reduce((sum, channel) => sum + channel.meanSquare, 0) / channels.length;
+    const meanSquare = sumOf(channels, (channel) => channel.meanSquare) / channels.length;
     // Mono audio that was saved as two equal channels is still the same audio.
     const hashes = [...new Set(channels.map((channel) => channel.hash))];
     return {

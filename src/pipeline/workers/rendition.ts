@@ -1,5 +1,5 @@
-import type { AudioBlock } from "../../audio/audio-types.ts";
-import { type AudioWriter, createAudioWriter } from "../../audio/audio-writer.ts";
+import type { AudioBlock, AudioWriter } from "../../audio/audio-types.ts";
+import { createAudioWriter } from "../../audio/audio-writer.ts";
 import { digest } from "../../base/digest.ts";
 import { VERSION } from "../../base/version.ts";
 import { Fingerprint } from "../../quality/fingerprint.ts";

@@ -1,6 +1,7 @@
 import { BarController, BarElement, CategoryScale, Chart, type ChartOptions, LinearScale, Tooltip } from "chart.js";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { sumOf } from "../../base/lists.ts";
 import { counted, formatDuration } from "../../base/wording.ts";
 import { inShownUnit, SHOWN_MEASURES } from "../measure-list.ts";
 import type { Histogram, Speakers } from "../survey.ts";
@@ -73,7 +74,7 @@ export function HistogramChart({ histogram: { measure, binWidth, bins, range } }
   const bars = Array.from({ length: high - low + 1 }, (_, index) => {
     const bar = low + index;
     const own = bins.filter(({ key }) => Math.floor(key / joined) === bar);
-    const y = own.reduce((sum, { value }) => sum + value, 0);
+    const y = sumOf(own, ({ value }) => value);
     let heading = `${edge(bar)} to ${edge(bar + 1)} ${unit}`;
     if (own.some(({ key }) => key === range[1])) heading = `${edge(bar)} ${unit} or more`;
     if (own.some(({ key }) => key === range[0] && key < 0)) heading = `under ${edge(bar + 1)} ${unit}`;

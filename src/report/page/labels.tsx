@@ -1,7 +1,7 @@
 import { diffChars } from "diff";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { counted, formatCount } from "../../base/wording.ts";
+import { codePointName, counted, formatCount } from "../../base/wording.ts";
 import { formatMeasure, SHOWN_MEASURES } from "../measure-list.ts";
 import type { Summary } from "../summary.ts";
 import type { Ranking } from "../survey.ts";
@@ -12,8 +12,7 @@ const LEAST_SUSPECTS = 5;
 
 /** Shows what would otherwise be blank. */
 function visible(text: string): string {
-  const number = (character: string): string => (character.codePointAt(0) ?? 0).toString(16).toUpperCase();
-  return text.replace(/[\p{C}\p{Z}]/gu, (blank) => (blank === " " ? "␣" : `‹U+${number(blank).padStart(4, "0")}›`));
+  return text.replace(/[\p{C}\p{Z}]/gu, (blank) => (blank === " " ? "␣" : `‹${codePointName(blank)}›`));
 }
 
 export function Vocabulary({ summary: { targets } }: { summary: Summary }): VNode {

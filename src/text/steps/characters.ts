@@ -1,4 +1,5 @@
-import { codePointName, firstFew, type Step } from "./step.ts";
+import { codePointName } from "../../base/wording.ts";
+import { firstFew, type Step } from "./step.ts";
 
 // These sets go between square brackets, and mean the same to RE2 and to JavaScript. Triggers list code points, not
 // properties, because the two engines know different versions of Unicode.

@@ -1,7 +1,8 @@
 import { Rejection, UsageError } from "../../base/errors.ts";
+import { codePointName } from "../../base/wording.ts";
 import { UNSPACED } from "../scripts.ts";
 import { tidySpaces } from "./characters.ts";
-import { codePointName, escapePattern, firstFew, type Step } from "./step.ts";
+import { escapePattern, firstFew, type Step } from "./step.ts";
 
 const WORD_PART = `(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])`;
 /** Anywhere but inside a word or a number: "don't" and "3.5" are each one. */

@@ -14,10 +14,6 @@ export interface Step {
   apply(text: string, context: StepContext): string;
 }
 
-export function codePointName(character: string): string {
-  return `U+${(character.codePointAt(0) as number).toString(16).toUpperCase().padStart(4, "0")}`;
-}
-
 const SHOWN = 5;
 
 /** The first few distinct items, for a message. */

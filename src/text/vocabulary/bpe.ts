@@ -50,8 +50,7 @@ export async function trainModel(
 /** Makes the table `into(seq, pieces)` from a query of `seq` and `text`. */
 async function segmentEach(catalogue: Catalogue, query: string, model: PieceModel, into: string): Promise<void> {
   const columns = { seq: "BIGINT", pieces: "VARCHAR" };
-  await catalogue.createTable(into, columns);
-  const writer = catalogue.writer(into, columns);
+  const writer = await catalogue.newTable(into, columns);
   const segment = createSegmenter(model);
   for await (const rows of catalogue.batches<{ seq: number; text: string }>(query)) {
     for (const { seq, text } of rows) writer.add({ seq, pieces: segment(text) });

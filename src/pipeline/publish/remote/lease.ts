@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { STATE_FOLDER } from "../../../corpus/output-files.ts";
 import { childPath } from "../../../storage/paths.ts";
 import { ignoring, request, sdk, statusOf } from "../../../storage/s3/client.ts";
 import { removeObject } from "../../../storage/s3/objects.ts";
-import { readState, writeState } from "../../cluster/plan-file.ts";
 import type { Run } from "../../run.ts";
-import { randomName, STATE_FOLDER } from "../../workspace.ts";
+import { readState, writeState } from "../../state-file.ts";
+import { randomName } from "../../workspace.ts";
 import { busyError } from "../lock.ts";
 
 const BEAT_MS = 2000;

@@ -2,13 +2,12 @@ import { createWriteStream, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Catalogue } from "../../../corpus/catalogue.ts";
+import { CORPUS_FILE, STATE_FOLDER, SUMMARY_FILE } from "../../../corpus/output-files.ts";
 import { jsonLines } from "../../../corpus/sql.ts";
-import { CORPUS_FILE, SUMMARY_FILE } from "../../../report/summary.ts";
 import { streamFile } from "../../../storage/files.ts";
 import { childPath } from "../../../storage/paths.ts";
 import { listPages } from "../../../storage/s3/client.ts";
 import { inspect } from "../../../storage/s3/objects.ts";
-import { STATE_FOLDER } from "../../workspace.ts";
 
 /** Lists, before they are sent, all the objects that may be ours, so that any machine can clear up after any run. */
 export const LEDGER_FILE = `${STATE_FOLDER}/uploaded.jsonl`;

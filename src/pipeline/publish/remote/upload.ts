@@ -2,8 +2,9 @@ import { appendFileSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { StorageError } from "../../../base/errors.ts";
 import type { Catalogue } from "../../../corpus/catalogue.ts";
+import { SUMMARY_FILE } from "../../../corpus/output-files.ts";
 import { exactPattern, literal } from "../../../corpus/sql.ts";
-import { SUMMARY_FILE } from "../../../report/summary.ts";
+import { checksum } from "../../../storage/files.ts";
 import { childPath } from "../../../storage/paths.ts";
 import { listPages } from "../../../storage/s3/client.ts";
 import {
@@ -17,7 +18,7 @@ import {
 } from "../../../storage/s3/objects.ts";
 import type { Run } from "../../run.ts";
 import type { Destination } from "../../workspace.ts";
-import { checksum, inTheWay, NAMED_CONFLICTS } from "../publish.ts";
+import { inTheWay, NAMED_CONFLICTS } from "../publish.ts";
 import { withLease } from "./lease.ts";
 import { LEDGER_COLUMNS, LEDGER_FILE, loadLedger } from "./remote-output.ts";
 
@@ -47,8 +48,7 @@ async function tabulate<Row extends object>(
   more: (row: Row) => Promise<object | undefined>,
 ): Promise<void> {
   const columns = { ...LEDGER_COLUMNS, held: "VARCHAR" };
-  await catalogue.createTable(table, columns);
-  const writer = catalogue.writer(table, columns);
+  const writer = await catalogue.newTable(table, columns);
   await visitRows<Row>(catalogue, query, async (row) => writer.add({ ...row, ...(await more(row)) }));
   await writer.finish();
 }
@@ -61,8 +61,7 @@ async function compare({ catalogue }: Run, { out, address }: Destination): Promi
     content: content ?? (await checksum(join(out, path))),
   }));
   await loadLedger(catalogue, address);
-  await catalogue.createTable("listed", LEDGER_COLUMNS);
-  const listed = catalogue.writer("listed", LEDGER_COLUMNS);
+  const listed = await catalogue.newTable("listed", LEDGER_COLUMNS);
   for await (const page of listPages(childPath(address, ""))) {
     for (const { name, etag } of page.files) listed.add({ path: name, etag });
   }

@@ -1,0 +1,22 @@
+import { DataError } from "../base/errors.ts";
+
+/** The columns of a listing are not understood. That holds for all its shards, so it stops the run. */
+export class ColumnError extends DataError {}
+
+export class EncodingError extends DataError {}
+
+export function wrongEncoding(path: string, encoding = "UTF-8"): EncodingError {
+  return new EncodingError(
+    `${path} is not ${encoding} text.`,
+    "Name its encoding with --encoding (such as gb18030, windows-1252 or utf-16le), or save it as UTF-8.",
+  );
+}
+
+export function stillPacked(path: string): DataError {
+  return new DataError(`${path} is an archive that is still packed.`, "Unpack it, and name the folder that it gives.");
+}
+
+export function damagedFile(path: string, byte?: number): DataError {
+  const place = byte === undefined ? "" : ` at byte ${byte}`;
+  return new DataError(`${path} is cut short or damaged${place}.`, "Copy or download it again.");
+}
