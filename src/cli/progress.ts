@@ -11,8 +11,10 @@ export interface ProgressDisplay {
 
 function amount({ unit, done, total }: ProgressEvent): string {
   if (unit === "steps") return "";
-  if (unit === "seconds") return `${formatDuration(done)} of ${formatDuration(total ?? done)}`;
-  return `${formatCount(done)}${total === undefined ? "" : ` of ${formatCount(total)}`} ${unit}`;
+  const amounts = total === undefined ? [done] : done === 0 ? [total] : [done, total];
+  return unit === "seconds"
+    ? amounts.map(formatDuration).join(" of ")
+    : `${amounts.map(formatCount).join(" of ")} ${unit}`;
 }
 
 /** A line when long work starts, and one now and then while it lasts. */

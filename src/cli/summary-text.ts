@@ -56,7 +56,8 @@ function splitTable({ splits }: Summary): string[] {
         : []),
     ];
     const overlap = overlaps.length > 0 ? `also in training: ${overlaps.join(", ")}` : "";
-    return [printable(name), formatCount(utterances), formatDuration(seconds), formatCount(speakers), overlap];
+    const voices = speakers > 0 ? formatCount(speakers) : "unknown";
+    return [printable(name), formatCount(utterances), formatDuration(seconds), voices, overlap];
   });
   return rows.length === 0 ? [] : table([["split", "utterances", "audio", "speakers", ""], ...rows], [1, 2, 3]);
 }
@@ -86,7 +87,7 @@ function targetLines({ targets }: Summary): string[] {
       ({ utterances, seconds, message, setting }) =>
         `${counted(utterances, "utterance")} (${formatDuration(seconds)}): ${message} (${setting})`,
     );
-    if (vocabulary) {
+    if (vocabulary?.tokens) {
       const { size, units, tokens, unknownTokens } = vocabulary;
       const coverage = Math.floor(1e4 * (1 - unknownTokens / Math.max(1, tokens))) / 100;
       const lacked = vocabulary.unknown
