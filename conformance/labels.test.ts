@@ -12,7 +12,8 @@ import { SpokenForm } from "../src/labels/spoken-form.ts";
 import { readJsonLines } from "../test/support/command.ts";
 import { folderWith } from "../test/support/folders.ts";
 import { random } from "../test/support/signals.ts";
-import { catalogueOf, librispeech, MODEL, PEER_SCRIPT } from "./labels/support.ts";
+import { catalogueOf, MODEL, PEER_SCRIPT } from "./labels/support.ts";
+import { librispeech } from "./support/librispeech.ts";
 import { python, run } from "./support/peers.ts";
 
 const clips = librispeech();

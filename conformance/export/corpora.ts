@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { readdirSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, join, relative, sep } from "node:path";
 import type { TestContext } from "node:test";
 import { fileURLToPath } from "node:url";
 import { exported, targetReport } from "../../test/export/support.ts";
 import { readLines } from "../../test/support/command.ts";
 import { folderWith } from "../../test/support/folders.ts";
+import { librispeech } from "../support/librispeech.ts";
 import { peerEnvironment, python, run, sample } from "../support/peers.ts";
 
 export const STATISTICS_TOLERANCE = 1e-3;
@@ -32,17 +32,11 @@ function samplesOf({ audio, span = [] }: Said) {
 
 const keyed = (path: string) => readLines(path).map((line) => /^(\S+)\s+(.*?)\s*$/.exec(line).slice(1));
 
-function libriSpeech(): Said[] {
+function saidInLibrispeech(): Said[] {
   const root = sample("librispeech/LibriSpeech");
-  const transcripts = readdirSync(root, { recursive: true, encoding: "utf8" }).filter((name) =>
-    name.endsWith("trans.txt"),
-  );
-  return transcripts.flatMap((name) =>
-    keyed(join(root, name)).map(([id, text]) => {
-      const audio = join(root, dirname(name), `${id}.flac`);
-      return { id, text, audio, split: name.split("/")[0], speaker: id.split("-")[0] };
-    }),
-  );
+  return librispeech().map(({ id, text, path: audio }) => {
+    return { id, text, audio, split: relative(root, audio).split(sep)[0], speaker: id.split("-")[0] };
+  });
 }
 
 function aishell(): Said[] {
@@ -59,7 +53,7 @@ function segments(): Said[] {
     [32033, 64006],
     [8007, 48049],
   ];
-  const sources = [...libriSpeech().slice(0, 4), ...aishell().slice(0, 2)];
+  const sources = [...saidInLibrispeech().slice(0, 4), ...aishell().slice(0, 2)];
   return sources.flatMap(({ audio, speaker }, index) =>
     (index < 2 ? [undefined] : spans).map((span, part) => {
       const text = `${["it's", "Señor", "good"][part]} day, "number" ${index}`;
@@ -86,10 +80,10 @@ function kaldiDirectories(said: Said[]) {
 /** Exports three real corpora, and gives what each holds. Unless `whole`, LibriSpeech is cut to a few files of each split. */
 export function exportCorpora(targets: string, { whole = false, options = [] as string[] } = {}) {
   const speakers = ["27", "2412", "367"];
-  const few = libriSpeech().filter(({ id, speaker }) => speakers.includes(speaker) && /-000\d$/.test(id));
+  const few = saidInLibrispeech().filter(({ id, speaker }) => speakers.includes(speaker) && /-000\d$/.test(id));
   const filter = ["--where", `id IN (${few.map(({ id }) => `'${id}'`).join(", ")})`];
   const corpora = [
-    { said: whole ? libriSpeech() : few, source: sample("librispeech/LibriSpeech"), own: whole ? [] : filter },
+    { said: whole ? saidInLibrispeech() : few, source: sample("librispeech/LibriSpeech"), own: whole ? [] : filter },
     { said: aishell(), source: sample("aishell"), own: ["--split", "none", "--relative"] },
     { said: segments(), source: kaldiDirectories(segments()), own: ["--split", "none"] },
   ];

@@ -1,11 +1,13 @@
 // Measures the figures of docs/labels.md and docs/long-recordings.md. It takes minutes, so CI does not run it.
+
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { CLI, readJson, readJsonLines } from "../../test/support/command.ts";
+import { librispeech } from "../support/librispeech.ts";
 import { PEERS, python, pythonProgram, run } from "../support/peers.ts";
-import { catalogueOf, librispeech, MODEL, PEER_SCRIPT, spoil } from "./support.ts";
+import { catalogueOf, MODEL, PEER_SCRIPT, spoil } from "./support.ts";
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,

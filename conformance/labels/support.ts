@@ -1,28 +1,11 @@
-import { readdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { literal } from "../../src/corpus/sql.ts";
-import { readLines } from "../../test/support/command.ts";
 import { random } from "../../test/support/signals.ts";
-import { sample } from "../support/peers.ts";
 
 export const MODEL = "facebook/wav2vec2-base-960h";
 export const PEER_SCRIPT = fileURLToPath(new URL("peers.py", import.meta.url));
-
-/** The LibriSpeech samples, in reading order. */
-export function librispeech() {
-  const root = sample("librispeech", "LibriSpeech");
-  const listings = readdirSync(root, { recursive: true, encoding: "utf8" }).filter((name) =>
-    name.endsWith(".trans.txt"),
-  );
-  return listings.sort().flatMap((name) =>
-    readLines(join(root, name)).map((line) => {
-      const [id, ...words] = line.split(" ");
-      return { id, path: join(root, dirname(name), `${id}.flac`), text: words.join(" ") };
-    }),
-  );
-}
 
 /** Spoils a tenth of the labels: a third of those by swapping, a third by a shift, and the rest by losing words. */
 export function spoil(labels: readonly string[], seed: number) {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { readLines } from "../../test/support/command.ts";
 import { folderWith } from "../../test/support/folders.ts";
+import { librispeech } from "../support/librispeech.ts";
 import { python, sample } from "../support/peers.ts";
 
 export function here(name: string) {
@@ -21,7 +22,7 @@ function filesIn(folder: string, ending: string) {
 const withoutId = (line: string) => line.replace(/^\S+\s+/, "").trim();
 
 export function englishTranscripts() {
-  return filesIn("librispeech", ".trans.txt").flatMap(readLines).map(withoutId);
+  return librispeech().map(({ text }) => text);
 }
 
 export function mandarinTranscripts() {

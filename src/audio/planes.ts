@@ -15,7 +15,12 @@ export function decodeFloats(source: number, count: number, width: number, bigEn
 }
 
 /** Splits interleaved samples in kernel memory into a block. */
-export function deinterleave(samples: Float32Array, count: number, channels: number, room: Scratch<Float32Array>) {
+export function deinterleave(
+  samples: Float32Array,
+  count: number,
+  channels: number,
+  room: Scratch<Float32Array>,
+): AudioBlock {
   if (channels === 1) return [samples.subarray(0, count)];
   const stride = (count + 3) & ~3;
   const planes = planesOf(room.take(stride * channels), channels, stride, count);

@@ -1,8 +1,10 @@
+import type { Arena } from "./arena.ts";
 import { Fft } from "./fft.ts";
 import { Framer } from "./framer.ts";
 import { kaiser } from "./kaiser.ts";
-import { type Arena, dsp, floatBits, tabulate } from "./kernels.ts";
+import { dsp } from "./kernels.ts";
 import type { SampleQueue } from "./sample-queue.ts";
+import { floatBits, tabulate } from "./tables.ts";
 
 /** The length of the low-pass filter, in samples of the lower rate. Blocks overlap by at least this. */
 const FILTER_SPAN = 160;

@@ -1,4 +1,6 @@
-import { type Arena, dsp, tabulate } from "./kernels.ts";
+import type { Arena } from "./arena.ts";
+import { dsp } from "./kernels.ts";
+import { tabulate } from "./tables.ts";
 
 const POINT_BYTES = 32;
 /** What fits in a first-level cache beside the tables. */

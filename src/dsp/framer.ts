@@ -1,4 +1,5 @@
-import { type Arena, dsp } from "./kernels.ts";
+import type { Arena } from "./arena.ts";
+import { dsp } from "./kernels.ts";
 
 /** Kernels read whole vectors, and what they read must be finite. */
 const OVERREAD = 4;

@@ -1,6 +1,8 @@
+import { Arena } from "./arena.ts";
 import { kaiser } from "./kaiser.ts";
-import { Arena, dsp, tabulate } from "./kernels.ts";
+import { dsp } from "./kernels.ts";
 import { SampleQueue } from "./sample-queue.ts";
+import { tabulate } from "./tables.ts";
 
 const TAPS = 16;
 const PHASES = 1024;

@@ -1,5 +1,4 @@
 import { kernels } from "../kernels/instance.ts";
-import { type ArrayType, allocate, release } from "../kernels/memory.ts";
 
 /** The exports of kernels/dsp, which documents them. Arrays are passed as their `byteOffset`. */
 interface DspKernels {
@@ -45,42 +44,3 @@ interface DspKernels {
 }
 
 export const dsp = kernels<DspKernels>();
-
-/** Cleared arrays in kernel memory that are released together. */
-export class Arena {
-  #blocks: ArrayBufferView[] = [];
-
-  zeros<View extends Float32Array | Float64Array | Uint32Array>(type: ArrayType<View>, length: number): View {
-    const block = allocate(type, length);
-    dsp.clearFloats(block.byteOffset, block.byteLength / 4);
-    this.#blocks.push(block);
-    return block;
-  }
-
-  /** Copies `values` in, and returns their address. */
-  table(type: ArrayType<Float32Array | Float64Array | Uint32Array>, values: ArrayLike<number>): number {
-    const block = this.zeros(type, values.length);
-    block.set(values);
-    return block.byteOffset;
-  }
-
-  release(): void {
-    for (const block of this.#blocks.splice(0)) release(block);
-  }
-}
-
-const float = new Float32Array(1);
-const floatAsInteger = new Uint32Array(float.buffer);
-
-/** For tables that mix addresses and floats. */
-export function floatBits(value: number): number {
-  float[0] = value;
-  return floatAsInteger[0] as number;
-}
-
-/** `length` values, made from their indices. */
-export function tabulate<Value>(length: number, value: (index: number) => Value): Value[] {
-  const values: Value[] = [];
-  for (let index = 0; index < length; index++) values.push(value(index));
-  return values;
-}

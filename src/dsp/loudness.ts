@@ -1,5 +1,7 @@
 import { sum } from "../base/lists.ts";
-import { Arena, dsp, tabulate } from "./kernels.ts";
+import { Arena } from "./arena.ts";
+import { dsp } from "./kernels.ts";
+import { tabulate } from "./tables.ts";
 
 const STEPS_PER_SECOND = 10;
 const STEPS_PER_BLOCK = 4;

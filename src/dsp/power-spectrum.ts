@@ -1,5 +1,7 @@
+import { Arena } from "./arena.ts";
 import { Fft } from "./fft.ts";
-import { Arena, dsp, floatBits, tabulate } from "./kernels.ts";
+import { dsp } from "./kernels.ts";
+import { floatBits, tabulate } from "./tables.ts";
 
 export interface FrameShaping {
   readonly removeDcOffset: boolean;

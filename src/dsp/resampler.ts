@@ -1,7 +1,8 @@
+import { Arena } from "./arena.ts";
 import { BlockResampler, type Ratio } from "./block-resampler.ts";
 import { isFftLength } from "./fft.ts";
 import { Interpolator, OVERSAMPLING } from "./interpolator.ts";
-import { Arena, dsp } from "./kernels.ts";
+import { dsp } from "./kernels.ts";
 import { resampledLength } from "./resampled-length.ts";
 import { SampleQueue } from "./sample-queue.ts";
 

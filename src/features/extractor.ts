@@ -1,7 +1,8 @@
 import { UsageError } from "../base/errors.ts";
+import { Arena } from "../dsp/arena.ts";
 import { modulo } from "../dsp/fft.ts";
 import { Framer, type Framing } from "../dsp/framer.ts";
-import { Arena, dsp } from "../dsp/kernels.ts";
+import { dsp } from "../dsp/kernels.ts";
 import { view } from "../kernels/memory.ts";
 import type { FeatureSpec, FeatureSums, KaldiFeatureSpec } from "./feature-spec.ts";
 import { featureDimension, frameCount } from "./frames.ts";

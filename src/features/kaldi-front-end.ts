@@ -1,8 +1,10 @@
 import { UsageError } from "../base/errors.ts";
+import type { Arena } from "../dsp/arena.ts";
 import { modulo } from "../dsp/fft.ts";
 import type { Framing } from "../dsp/framer.ts";
-import { type Arena, dsp, tabulate } from "../dsp/kernels.ts";
+import { dsp } from "../dsp/kernels.ts";
 import { PowerSpectrum } from "../dsp/power-spectrum.ts";
+import { tabulate } from "../dsp/tables.ts";
 import type { KaldiFeatureSpec } from "./feature-spec.ts";
 import { frameSize } from "./frames.ts";
 import type { FrontEnd } from "./front-end.ts";

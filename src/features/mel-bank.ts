@@ -1,4 +1,6 @@
-import { type Arena, dsp, tabulate } from "../dsp/kernels.ts";
+import type { Arena } from "../dsp/arena.ts";
+import { dsp } from "../dsp/kernels.ts";
+import { tabulate } from "../dsp/tables.ts";
 
 /** Triangular filters on some axis of frequency. Filter `i` rises from corner `i` and falls to corner `i + 2`. */
 export interface Triangles {

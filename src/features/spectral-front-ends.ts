@@ -1,6 +1,7 @@
 import { UsageError } from "../base/errors.ts";
+import type { Arena } from "../dsp/arena.ts";
 import { isFftLength } from "../dsp/fft.ts";
-import { type Arena, dsp } from "../dsp/kernels.ts";
+import { dsp } from "../dsp/kernels.ts";
 import { hann, PowerSpectrum } from "../dsp/power-spectrum.ts";
 import type { LogMelSpec, LogSpectrumSpec } from "./feature-spec.ts";
 import { frameSize } from "./frames.ts";

@@ -1,5 +1,4 @@
 import type { Catalogue } from "../corpus/catalogue.ts";
-import { audioStem } from "./file-names.ts";
 import { realPath } from "./walk.ts";
 
 /** Gives each row with an `audio_key` the file that its own part announced under that key. */
@@ -51,29 +50,4 @@ export async function rejectUnnamedAudio(catalogue: Catalogue): Promise<void> {
     WHERE real NOT IN (SELECT real FROM real_paths SEMI JOIN imported ON audio = path)
     QUALIFY row_number() OVER (PARTITION BY real ORDER BY seq) = 1;
     DROP TABLE real_paths`);
-}
-
-/** Pairs names with the audio files of one folder, where a corpus keeps each transcript beside its audio. */
-export class FolderAudio {
-  readonly #byStem = new Map<string, string>();
-  readonly #untaken: Set<string>;
-
-  constructor(audioNames: readonly string[]) {
-    this.#untaken = new Set(audioNames);
-    for (const name of audioNames) {
-      const stem = audioStem(name);
-      // A converted copy often lies beside the original; a lossless one is the safer choice.
-      if (!/\.(flac|wav)$/i.test(this.#byStem.get(stem) ?? "")) this.#byStem.set(stem, name);
-    }
-  }
-
-  take(stem: string): string | undefined {
-    const name = this.#byStem.get(stem);
-    if (name) this.#untaken.delete(name);
-    return name;
-  }
-
-  untaken(): Iterable<string> {
-    return this.#untaken;
-  }
 }

@@ -5,15 +5,16 @@ import { IMPORTED_COLUMNS } from "../corpus/tables.ts";
 import type { SourceSettings } from "../options/source-options.ts";
 import { childPath } from "../storage/paths.ts";
 import { isPlainAbsolute } from "./audio-paths.ts";
+import { derivedId } from "./derived-id.ts";
 import { ColumnError, EncodingError } from "./errors.ts";
 import { audioStem, isAudioName } from "./file-names.ts";
 import type { AudioFile, ImportContext, Line, SourceRow } from "./importer.ts";
+import { faultOf } from "./row-faults.ts";
 import { genderOf } from "./row-values.ts";
 import { lineBatches, readText } from "./text-file.ts";
 import { type Folder, realPath, walk } from "./walk.ts";
 
 const PROGRESS_ROWS = 1 << 14;
-const MAX_TEXT_CHARACTERS = 2_000_000;
 
 /** Columns that `imported` has only until the import ends. */
 export const WORKING_COLUMNS = {
@@ -58,40 +59,6 @@ interface PartBeingRead {
   /** How its rows name audio by key, if any does. */
   keys?: "names" | "paths";
   hasAudio?: boolean;
-}
-
-function segmentFault({ start = 0, end = Number.MAX_VALUE, channel = 0 }: SourceRow): string | undefined {
-  if (!Number.isFinite(start) || !Number.isFinite(end)) return "the start or the end is not a time";
-  if (start < 0) return `the segment starts at ${start} s`;
-  if (end <= start) return `the segment starts at ${start} s and ends at ${end} s`;
-  return Number.isInteger(channel) && channel >= 0 && channel < 1024
-    ? undefined
-    : "the channel is not a channel number";
-}
-
-function faultOf(row: SourceRow, allowCommands: boolean): Pick<SourceRow, "code" | "message"> | undefined {
-  if (row.code) return row;
-  if (!row.audio && !row.audioKey) return { code: "text-without-audio", message: "the row names no audio" };
-  if (row.text && row.text.length > MAX_TEXT_CHARACTERS) {
-    return { code: "malformed-row", message: "the text is over 2,000,000 characters long" };
-  }
-  if (row.access?.command && !allowCommands) return { code: "command-not-allowed", message: `not run: ${row.audio}` };
-  const message = segmentFault(row);
-  return message ? { code: "bad-segment", message } : undefined;
-}
-
-function centiseconds(seconds: number): string {
-  return String(Math.round(seconds * 100)).padStart(7, "0");
-}
-
-function derivedId(row: SourceRow, file: string): string {
-  const name = row.name ?? (row.access?.command ? row.recording : (row.audio ?? row.audioKey));
-  if (!name) return row.line ? `${audioStem(file)}:${row.line}` : audioStem(file);
-  const channel = row.channel === undefined ? "" : `-${row.channel}`;
-  if ((row.start === undefined && row.end === undefined) || Number.isNaN((row.start ?? 0) + (row.end ?? 0)))
-    return audioStem(name) + channel;
-  const end = row.end === undefined ? "" : `-${centiseconds(row.end)}`;
-  return `${audioStem(name)}${channel}-${centiseconds(row.start ?? 0)}${end}`;
 }
 
 function jsonOrNothing(record: object | undefined): string | undefined {

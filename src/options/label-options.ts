@@ -1,8 +1,6 @@
 import * as z from "zod";
 import { UsageError } from "../base/errors.ts";
-import { numeric, option } from "./values.ts";
-
-const filled = z.string().min(1);
+import { filled, numeric, option } from "./values.ts";
 
 const SHARE = "expected a share, such as 0.2 or 20%";
 

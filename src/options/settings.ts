@@ -20,7 +20,7 @@ export const optionGroups = {
   Running: runOptions,
 };
 
-export const settingsSchema = z.strictObject({
+const settingsSchema = z.strictObject({
   ...jobOptions,
   ...sourceOptions,
   ...audioOptions,

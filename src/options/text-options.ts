@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { commaList, option, positiveInteger } from "./values.ts";
+import { commaList, filled, option, positiveInteger } from "./values.ts";
 
-export const PRESET_NAMES = ["keep", "clean", "en", "zh", "han-only", "spoken"] as const;
+const PRESET_NAMES = ["keep", "clean", "en", "zh", "han-only", "spoken"] as const;
 
 /** In the order in which presets run them. */
 export const STEP_NAMES = [
@@ -23,8 +23,6 @@ export const STEP_NAMES = [
 
 export type PresetName = (typeof PRESET_NAMES)[number];
 export type StepName = (typeof STEP_NAMES)[number];
-
-const filled = z.string().min(1);
 
 const textStep = z.union(
   [

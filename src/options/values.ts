@@ -30,3 +30,5 @@ export interface OptionHelp {
 export function option<Schema extends z.ZodType>(schema: Schema, help: OptionHelp): Schema {
   return schema.meta({ ...help });
 }
+
+export const filled: z.ZodString = z.string().min(1);

@@ -6,7 +6,7 @@ import { Corrections } from "./corpus/corrections.ts";
 import { checkNoiseFolder } from "./corpus/noise.ts";
 import { probeRecordings } from "./corpus/probe.ts";
 import { type LabelStages, openLabelStages } from "./labels/stages.ts";
-import { checkSourcesAreNotOutputs } from "./publish/guards.ts";
+import { checkSourcesAreNotOutputs } from "./publish/places.ts";
 import type { Run } from "./run.ts";
 
 export interface ReadSources {

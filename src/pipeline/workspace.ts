@@ -1,12 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { digest } from "../base/digest.ts";
 import { UsageError } from "../base/errors.ts";
 import { STATE_FOLDER } from "../corpus/output-files.ts";
 import { isRemote, resolvePath } from "../storage/paths.ts";
 import { temporaryFolder } from "../storage/temporary-folder.ts";
+import { userCacheFolder } from "../storage/user-cache.ts";
 import { PARTIAL_SUFFIX } from "./work/unit-files.ts";
 
 /** Where an output goes. */
@@ -35,7 +35,7 @@ export function destinationOf(given: string, workDir: string | undefined): Desti
     if (workDir === undefined) return { address, out: address };
     throw new UsageError("--work-dir is only for an --out on S3.", "Leave it out: a local output holds its own work.");
   }
-  const base = resolvePath(workDir ?? join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "speechprep"));
+  const base = resolvePath(workDir ?? join(userCacheFolder(), "speechprep"));
   if (isRemote(base)) throw new UsageError(`--work-dir ${workDir} is not a local folder.`, "Name one on a disk.");
   return { address, out: join(base, `s3-${digest(address)}`) };
 }

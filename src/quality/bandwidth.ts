@@ -1,5 +1,7 @@
-import { Arena, dsp, tabulate } from "../dsp/kernels.ts";
+import { Arena } from "../dsp/arena.ts";
+import { dsp } from "../dsp/kernels.ts";
 import { PowerSpectrum } from "../dsp/power-spectrum.ts";
+import { tabulate } from "../dsp/tables.ts";
 import { qualityKernels } from "./kernels.ts";
 
 const LANES = 4;

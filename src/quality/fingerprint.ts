@@ -1,5 +1,5 @@
+import { Arena } from "../dsp/arena.ts";
 import { Framer } from "../dsp/framer.ts";
-import { Arena } from "../dsp/kernels.ts";
 import { view } from "../kernels/memory.ts";
 import { qualityKernels } from "./kernels.ts";
 

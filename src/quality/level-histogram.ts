@@ -1,4 +1,4 @@
-import { floatBits } from "../dsp/kernels.ts";
+import { floatBits } from "../dsp/tables.ts";
 
 /** A frame below -110 dB is digital silence, which says nothing about the noise under the speech. */
 const LEAST_POWER = 1e-11;

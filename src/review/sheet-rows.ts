@@ -49,9 +49,8 @@ async function* delimitedRows(file: string, encoding: string | undefined): Async
 
 async function tablesIn(file: string, encoding: string | undefined): Promise<(TableRow[] | AsyncIterable<TableRow>)[]> {
   if (!/\.xlsx$/i.test(file)) return [delimitedRows(file, encoding)];
-  const { parseWorkbook, cellText } = await import("../import/formats/workbook.ts");
-  const sheets = await parseWorkbook(file);
-  return sheets.map(({ data }) => data.map((cells, index) => ({ cells: cells.map(cellText), line: index + 1 })));
+  const { readSheets } = await import("../import/tables/workbook-sheets.ts");
+  return (await readSheets(file)).map(({ rows }) => rows);
 }
 
 /** The rows below the header of each sheet, numbered as a spreadsheet numbers them. */

@@ -1,7 +1,7 @@
 import { childPath, parentPath } from "../../storage/paths.ts";
 import { audioStem, baseName, isAudioName } from "../file-names.ts";
+import { FolderAudio } from "../folder-audio.ts";
 import type { Source } from "../importer.ts";
-import { FolderAudio } from "../pairing.ts";
 import type { Reading } from "../reading.ts";
 import { CHAPTER_TRANSCRIPT } from "../signs.ts";
 import { findAbove, readGenders } from "../speaker-table.ts";

@@ -1,8 +1,4 @@
-import { unzipSync } from "fflate";
-import readWorkbook from "read-excel-file/node";
-import { DataError } from "../../base/errors.ts";
 import type { SourceSettings } from "../../options/source-options.ts";
-import { readBytes } from "../../storage/files.ts";
 import type { Source } from "../importer.ts";
 import type { Reading } from "../reading.ts";
 import { isBareSplitWord, splitNamed } from "../split-names.ts";
@@ -10,11 +6,9 @@ import type { TableRow } from "../tables/delimited.ts";
 import { type Listing, listingKind } from "../tables/listing-kind.ts";
 import { TableReader } from "../tables/table-reader.ts";
 import { findShape, type TableShape } from "../tables/table-shape.ts";
+import { readSheets } from "../tables/workbook-sheets.ts";
 
-const MAX_UNPACKED_BYTES = 500_000_000;
 const SAMPLED_ROWS = 100;
-const EXCEL_EPOCH = Date.UTC(1899, 11, 30);
-const DAY_MILLISECONDS = 86_400_000;
 
 interface Sheet {
   readonly name: string;
@@ -26,45 +20,12 @@ interface Sheet {
 /** Recognising a workbook means reading it, which is too slow to do twice. */
 const opened = new WeakMap<Source, Sheet[]>();
 
-export function cellText(value: unknown): string {
-  if (!(value instanceof Date)) return String(value ?? "");
-  // A time such as 0:01:02.5 is stored as part of the calendar's first day.
-  const sinceEpoch = value.getTime() - EXCEL_EPOCH;
-  return sinceEpoch < DAY_MILLISECONDS ? String(sinceEpoch / 1000) : value.toISOString().replace("T00:00:00.000Z", "");
-}
-
-/** Excel stores 1.1 as 1.1000000000000001, while a long whole number must keep every digit. */
-function numberText(stored: string): string {
-  return /^\d+$/.test(stored) ? stored : String(Number(stored));
-}
-
-export async function parseWorkbook(path: string) {
-  const bytes = await readBytes(path, MAX_UNPACKED_BYTES);
-  let unpacked = 0;
-  try {
-    unzipSync(bytes, {
-      filter({ originalSize }) {
-        unpacked += originalSize;
-        return false;
-      },
-    });
-    if (unpacked <= MAX_UNPACKED_BYTES) return await readWorkbook(bytes, { trim: false, parseNumber: numberText });
-  } catch (error) {
-    throw new DataError(
-      `${path} cannot be read as a workbook: ${(error as Error).message}`,
-      "Save it again as XLSX or CSV, without a password.",
-    );
-  }
-  throw new DataError(`${path} holds over 500 MB of cells.`, "Save it as CSV, which may be of any size.");
-}
-
 async function sheetsOf(source: Source, settings: SourceSettings): Promise<Sheet[]> {
   const sheets = opened.get(source) ?? [];
   if (opened.has(source)) return sheets;
-  for (const { sheet, data } of await parseWorkbook(source.path)) {
-    const rows = data.map((cells, index) => ({ cells: cells.map(cellText), line: index + 1 }));
+  for (const { name, rows } of await readSheets(source.path)) {
     const shape = findShape(rows.slice(0, SAMPLED_ROWS), settings.columns);
-    sheets.push({ name: sheet, rows, shape, kind: await listingKind(source, shape, settings) });
+    sheets.push({ name, rows, shape, kind: await listingKind(source, shape, settings) });
   }
   opened.set(source, sheets);
   return sheets;

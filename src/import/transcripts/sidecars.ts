@@ -1,7 +1,8 @@
 // Finds the transcript files that belong to each recording.
+
 import { childPath } from "../../storage/paths.ts";
 import { audioStem, extensionOf, isAudioName, withoutExtension } from "../file-names.ts";
-import { FolderAudio } from "../pairing.ts";
+import { FolderAudio } from "../folder-audio.ts";
 import type { Folder } from "../walk.ts";
 
 /** Where a recording has several, the first of these is used. */

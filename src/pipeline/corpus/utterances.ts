@@ -6,6 +6,12 @@ export function sampleAt(seconds: string): string {
   return `floor(least(${seconds}, 1e9) * r.sample_rate + 0.5)::BIGINT`;
 }
 
+/** SQL for the one channel to take from a recording `r` for a row `i`. NULL stands for all of them. */
+export function chosenChannel({ channels }: Run["settings"]): string {
+  const named = `coalesce(i.channel, ${typeof channels === "number" ? channels : "NULL"})`;
+  return `if(r.channels = 1, nullif(${named}, 0), ${named})`;
+}
+
 const MOST_SHARED_VALUES = 500_000;
 
 /**
@@ -36,7 +42,6 @@ async function sharedText(catalogue: Catalogue, type: string, values: string, ro
  * It is stored in the order of its ids, which makes the later sorts cheap or needless.
  */
 export async function createUtterances({ catalogue, settings }: Run, from: string, table: string): Promise<void> {
-  const asked = typeof settings.channels === "number" ? settings.channels : "NULL";
   const end = `if(i.end_seconds IS NULL, NULL, ${sampleAt("i.end_seconds")})`;
   const rows = await catalogue.count(from);
   await catalogue.makeRoomFor(rows);
@@ -49,7 +54,7 @@ export async function createUtterances({ catalogue, settings }: Run, from: strin
   ];
   await catalogue.run(`CREATE TABLE ${table} AS
     SELECT i.seq, i.seq AS origin, i.id, i.audio::${audio} AS audio, i.access, r.rec, r.name AS recording,
-      if(r.channels = 1, nullif(coalesce(i.channel, ${asked}), 0), coalesce(i.channel, ${asked})) AS channel,
+      ${chosenChannel(settings)} AS channel,
       i.raw_text, coalesce(c.text, i.raw_text, '') AS text, i.speaker, i.gender, i.language, i.split, i.extra,
       i.file::${file} AS file, i.line, i.listed_seconds, i.start_seconds, i.end_seconds,
       r.format, r.sample_rate, r.channels, r.recording_samples, r.estimated, r.seekable, r.bytes,

@@ -11,7 +11,10 @@ import { scanFolder } from "../scan/scan.ts";
 import { FEATURES_SUFFIX } from "../scan/scan-contract.ts";
 
 /** The audio columns of a row `u` whose scan result is `scan`, each as [in place, in a copy]. */
-export function audioColumns({ settings, workspace }: Run, delivery: Delivery) {
+export function audioColumns(
+  { settings, workspace }: Run,
+  delivery: Delivery,
+): Record<string, readonly [string, string]> {
   const copy = product(delivery, delivery.copy);
   const length = deliveredLength(delivery.rate);
   const folder = workspace.address === undefined ? "" : childPath(workspace.address, "");
@@ -31,7 +34,7 @@ export function audioColumns({ settings, workspace }: Run, delivery: Delivery) {
     audio_offset: ["coalesce((u.access ->> 'offset')::BIGINT, 0)", "0"],
     audio_bytes: ["u.bytes", `${copy}.bytes`],
     audio_version: ["u.version", `${copy}.path`],
-  } as const satisfies Record<string, readonly [string, string]>;
+  };
 }
 
 interface Copies {

@@ -11,7 +11,7 @@ import { SCAN_FOLDER_PREFIX, scanAudio, scanFolder } from "./scan.ts";
 import { COPIES_SUFFIX } from "./scan-contract.ts";
 import { applyScan } from "./scan-results.ts";
 
-export function audioTables({ settings }: Run): ("utterances" | "noise")[] {
+function audioTables({ settings }: Run): ("utterances" | "noise")[] {
   return settings.noise === undefined ? ["utterances"] : ["utterances", "noise"];
 }
 

@@ -5,11 +5,7 @@ import type { Run } from "../run.ts";
 import { keptSplitNames } from "../split/names.ts";
 import { MICROSECONDS } from "./lengths.ts";
 import { reject } from "./reject.ts";
-
-/** A place in a shuffle that depends on nothing but the seed and the name. */
-export function shuffleKey(seed: number, name: string): string {
-  return `md5_number_upper('${seed}/' || ${name})`;
-}
+import { shuffleKey } from "./shuffle.ts";
 
 /** Keeps a seeded sample. A source's own dev and test sets stay whole, unless it has nothing else. */
 export async function drawSubset({ catalogue, settings }: Run, amount: Amount): Promise<void> {

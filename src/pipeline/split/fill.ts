@@ -16,7 +16,7 @@ interface Group extends Size {
   readonly grp: string;
 }
 
-export const SIZE = "count(*) AS utterances, coalesce(sum(microseconds), 0)::BIGINT AS microseconds";
+const SIZE = "count(*) AS utterances, coalesce(sum(microseconds), 0)::BIGINT AS microseconds";
 
 /** A shortfall this small is not worth reading on through the groups for. */
 const CLOSE_ENOUGH = 0.001;

@@ -1,7 +1,7 @@
 import type { Catalogue } from "../../corpus/catalogue.ts";
 import type { SplitUnit } from "../../report/summary.ts";
 import { MICROSECONDS } from "../select/lengths.ts";
-import { shuffleKey } from "../select/subset.ts";
+import { shuffleKey } from "../select/shuffle.ts";
 
 /** What makes two labels the same sentence. */
 export const SENTENCE = "lower(u.text)";

@@ -2,7 +2,7 @@ import { sumOf } from "../../base/lists.ts";
 import { formatDuration } from "../../base/wording.ts";
 import type { Run } from "../run.ts";
 import { MICROSECONDS } from "../select/lengths.ts";
-import { shuffleKey } from "../select/subset.ts";
+import { shuffleKey } from "../select/shuffle.ts";
 import { sizesOfSplits } from "./fill.ts";
 import { SENTENCE } from "./groups.ts";
 

@@ -1,6 +1,8 @@
 import type { AudioLocation, AudioReader } from "../../audio/audio-types.ts";
 import { openAudio } from "../../audio/open-audio.ts";
+import { Rejection } from "../../base/errors.ts";
 import { blockLength, type Clip, heldClip, MAX_HELD_SAMPLES, SampleBuffer, sliceBlock } from "./clip.ts";
+import { locationOf, type RecordingItem } from "./location.ts";
 
 const window = new SampleBuffer();
 
@@ -98,5 +100,20 @@ export class RecordingSpans {
         }
       },
     };
+  }
+}
+
+/** Opens a recording for as long as `use` takes. It must still be the one whose header was read. */
+export async function withRecording<Result>(
+  item: RecordingItem & { readonly version: string | null },
+  from: number,
+  use: (spans: RecordingSpans) => Promise<Result>,
+): Promise<Result> {
+  const spans = await RecordingSpans.open(locationOf(item), from);
+  try {
+    if ((spans.version ?? null) === item.version) return await use(spans);
+    throw new Rejection("changed-audio", `${item.audio} changed after its header was read`);
+  } finally {
+    spans.close();
   }
 }

@@ -1,24 +1,19 @@
-import { Rejection } from "../../base/errors.ts";
 import { CLIP_BYTES, readingAhead } from "../../storage/files.ts";
 import type { ClipResult, ScanItem, ScanRow, ScanSettings } from "../scan/scan-contract.ts";
 import type { UnitHandler } from "../work/unit.ts";
-import { asFault, locationOf } from "./location.ts";
-import { RecordingSpans } from "./recording-spans.ts";
+import { asFault } from "./location.ts";
+import { withRecording } from "./recording-spans.ts";
 import { runsOf } from "./runs.ts";
 import { scanClip } from "./scan-clip.ts";
 import { ScanOutput } from "./scan-output.ts";
 
-async function scanRecording(
+function scanRecording(
   items: readonly [ScanItem, ...ScanItem[]],
   settings: ScanSettings,
   output: ScanOutput,
 ): Promise<{ results: ClipResult[]; length: number | undefined }> {
   const [first] = items;
-  const spans = await RecordingSpans.open(locationOf(first), first.from);
-  try {
-    if ((spans.version ?? null) !== first.version) {
-      throw new Rejection("changed-audio", `${first.audio} changed after its header was read`);
-    }
+  return withRecording(first, first.from, async (spans) => {
     const results: ClipResult[] = [];
     for (const item of items) {
       const span = await spans.span(item.start, item.end ?? Number.POSITIVE_INFINITY);
@@ -26,9 +21,7 @@ async function scanRecording(
     }
     await spans.verifyUpTo(items.at(-1)?.until ?? Number.POSITIVE_INFINITY);
     return { results, length: spans.length };
-  } finally {
-    spans.close();
-  }
+  });
 }
 
 /** Decodes each recording once: verifies it, measures its utterances, and makes their copies and features. */
