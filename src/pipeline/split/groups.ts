@@ -6,19 +6,27 @@ import { shuffleKey } from "../select/shuffle.ts";
 /** What makes two labels the same sentence. */
 export const SENTENCE = "lower(u.text)";
 
+/** SQL: a name without the prefix that speed perturbation gave it, before the corpus came to us. */
+function unperturbed(name: string): string {
+  return String.raw`if(starts_with(${name}, 'sp'), regexp_replace(${name}, '^(sp\d+\.\d+-)+', ''), ${name})`;
+}
+
 const BY_RECORDING = "'r' || u.recording";
 
 const GROUP_NAMES: Readonly<Record<SplitUnit, string>> = {
-  speaker: `coalesce('s' || u.speaker, ${BY_RECORDING})`,
+  speaker: `coalesce('s' || ${unperturbed("u.speaker")}, ${BY_RECORDING})`,
   recording: BY_RECORDING,
   sentence: `coalesce('t' || nullif(${SENTENCE}, ''), ${BY_RECORDING})`,
   utterance: "'u' || u.id",
 };
 
-/** Groups that share a piece of audio become one, under the lowest of their numbers. */
+/** Groups that share a piece of audio, at any speed, become one, under the lowest of their numbers. */
 async function mergeGroupsWithSameAudio(catalogue: Catalogue): Promise<void> {
+  const original = unperturbed("id");
   await catalogue.run(`CREATE TABLE links AS
-    SELECT DISTINCT own, own AS grp, twins FROM members JOIN duplicates USING (seq)`);
+    SELECT own, own AS grp, 'd' || twins AS twins FROM members JOIN duplicates USING (seq)
+    UNION SELECT own, own, 'p' || ${original} FROM members JOIN utterances USING (seq)
+      WHERE ${original} IN (SELECT ${original} FROM utterances WHERE id <> ${original})`);
   const lowest = (key: string): Promise<number> =>
     catalogue.run(`UPDATE links SET grp = m.lowest
       FROM (SELECT ${key}, min(grp) AS lowest FROM links GROUP BY ${key}) m
@@ -42,7 +50,8 @@ async function followEarlierRun(catalogue: Catalogue, unit: SplitUnit, seed: num
   await follow("own", "members");
   // A speaker may come back with none of the earlier utterances.
   if (unit === "speaker") {
-    await follow("own", `(SELECT ${shuffleKey(seed, "'s' || speaker")} AS own, split FROM earlier_splits)`);
+    const own = shuffleKey(seed, `'s' || ${unperturbed("speaker")}`);
+    await follow("own", `(SELECT ${own} AS own, split FROM earlier_splits)`);
   }
   await follow("grp", "members");
 }
