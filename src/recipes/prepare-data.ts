@@ -119,6 +119,12 @@ async function writeSet(catalogue: Catalogue, set: DataSet, run: PrepareResult, 
   return files;
 }
 
+/** Rejections name the copies that the pipeline read, which the next run overwrites. */
+async function whereToCorrect({ folder, placement }: DataSet): Promise<string> {
+  const originals = await Promise.all(Object.keys(LISTINGS).map((name) => placement.original(join(folder, name))));
+  return `To correct a rejected line, edit the line of that number in ${originals.join(" or ")}, and run this again.`;
+}
+
 async function prepareSets(
   catalogue: Catalogue,
   names: readonly string[],
@@ -146,7 +152,7 @@ async function prepareSets(
     runs: prepared.map(({ run }) => ({ ...run, targets: [] })),
     files: prepared.flatMap(({ files }) => files.map(([place]) => place)),
     backups: prepared.flatMap(({ placement }) => placement.backups),
-    lines: [],
+    lines: await Promise.all(prepared.filter(({ run }) => run.rejected > 0).map(whereToCorrect)),
   };
 }
 

@@ -36,7 +36,8 @@ function dataFolder() {
 
 test("listings are matched and shapes computed, with every loss counted and no pipe or space destroyed", async () => {
   const { folder, originals, run, lines } = dataFolder();
-  const { runs } = await run();
+  const { runs, lines: printed } = await run();
+  assert.match(printed.join(), /edit .*wav\.scp\.bak or .*text\.bak/);
   assert.deepEqual(lines("text"), ["u3 a b", "u1 hello world", "u2 你好 世界", "up piped"]);
   assert.deepEqual(lines("speech_shape"), ["u3 300,80", "u1 100,80", "u2 200,80", "up 100,80"]);
   assert.deepEqual(
