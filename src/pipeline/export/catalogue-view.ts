@@ -10,10 +10,14 @@ type Replaced = Partial<Record<keyof typeof BASE_COLUMNS, string>>;
 /** Where no target reads an utterance in place, the catalogue describes the first target's copy. */
 async function copiedColumns(run: Run): Promise<Replaced> {
   const { settings, targets, workspace } = run;
-  const deliveries = targets.map((needs) => deliveryFor(needs, settings));
+  const deliveries = [];
+  for (const delivery of targets.map((needs) => deliveryFor(needs, settings))) {
+    if ((await countCopies(run, delivery, "utterances")).count > 0) deliveries.push(delivery);
+    // A folder that can be moved must not depend on the sources, even where a target packs straight from them.
+    else if (!settings.relative) return {};
+  }
   const [first] = deliveries;
   if (!first) return {};
-  for (const delivery of deliveries) if ((await countCopies(run, delivery, "utterances")).count === 0) return {};
   const copy: Replaced = { channel: "NULL", access: "NULL" };
   for (const [name, [, value]] of Object.entries(audioColumns(run, first))) {
     if (name in BASE_COLUMNS && name !== "recording") copy[name as keyof Replaced] = value;
