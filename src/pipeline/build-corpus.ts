@@ -21,6 +21,7 @@ import { applyScan, remarkOnConversion } from "./scan/scan-results.ts";
 import { findDuplicates, settleDuplicates } from "./select/duplicates.ts";
 import { applyDurationLimits, DURATION, rejectImpossibleAudio, remarkOnLengths } from "./select/lengths.ts";
 import { drawSubset } from "./select/subset.ts";
+import { findUnlabelledAmongLabelled } from "./select/unlabelled.ts";
 import { prepareCondition } from "./select/where.ts";
 import { assignSplits, markPooledSplits } from "./split/split.ts";
 
@@ -38,7 +39,9 @@ async function makeUtterances(run: Run, { labels, corrections }: ReadSources): P
   if (settings.channels === "split") await splitChannels(catalogue);
   await labels.makeUtterances();
   run.onProgress({ stage: "Cleaning text", unit: "steps", done: 0 });
+  const rejectUnlabelled = await findUnlabelledAmongLabelled(run);
   await corrections?.correctTexts();
+  await rejectUnlabelled();
   const textChanges = await cleanTexts(catalogue, settings);
   await createUtterances(run, "imported", "utterances");
   await corrections?.rejectUtterances();
