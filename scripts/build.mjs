@@ -15,7 +15,7 @@ async function buildKernels() {
   const { error } = await compiler.main(
     [
       ...["kernels/index.ts", "--outFile", KERNELS, "--noAssert", "--runtime", "minimal", "--use", "abort="],
-      // Level 3 takes over ten times as long to compile, at every install, and runs no faster.
+      // Level 3 takes over ten times as long to compile, at every install, and runs at most 3% faster.
       ...["--optimizeLevel", "2"],
       // Shared memory never detaches JavaScript's views when it grows.
       ...["--enable", "simd,threads", "--sharedMemory", "--maximumMemory", "32768"],
