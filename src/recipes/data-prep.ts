@@ -77,7 +77,7 @@ export async function dataPrep({
     throw new DataError(`${source} does not exist.`, "Name a subset, such as LibriSpeech/dev-clean.");
   return withFolder(folder, signal, async (catalogue) => {
     const out = join(folder, STATE_FOLDER, "run");
-    const job = { to: ["kaldi"], out, split: "none", text: "keep", rate: "keep" } as const;
+    const job = { from: "librispeech", to: ["kaldi"], out, split: "none", text: "keep", rate: "keep" } as const;
     const run = await prepare({ ...job, sources: [source], ...settings, ...controls });
     await loadRows(catalogue, run, source);
     const { unknown } = await catalogue.one<{ unknown: number }>(

@@ -46,6 +46,12 @@ function inputFolder({ folder }: DataSet): string {
 
 async function runOn(set: DataSet, settings: Settings, controls: RunControls): Promise<PrepareResult> {
   const { folder, placement } = set;
+  if (existsSync(join(folder, "segments"))) {
+    throw new DataError(
+      `${folder} has a segments file, and FunASR reads only whole recordings.`,
+      "Use `speechprep prepare --to funasr`, which cuts the segments out.",
+    );
+  }
   const input = inputFolder(set);
   for (const name of Object.keys(LISTINGS)) {
     const original = await placement.original(join(folder, name));

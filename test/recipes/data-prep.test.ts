@@ -64,3 +64,8 @@ test("odd input is quoted, counted or set aside, and a failed run leaves the las
   assert.equal(dataPrep(cwd, "broken").status, 1);
   assert.deepEqual(snapshot(join(cwd, "data")), good);
 });
+
+test("a folder that is not LibriSpeech is refused, as the five files could not describe it", () => {
+  const source = folderWith({ "wav.scp": "r r.flac\n", segments: "u r 0 0.5\n", text: "u A\n" });
+  assert.match(dataPrep(folderWith(), source).stderr, /lists no utterances/);
+});

@@ -113,3 +113,9 @@ test("one rank prepares and the others share its exit status; a failure replaces
   assert.equal(ranks.filter(({ stdout }) => stdout.includes("Another rank")).length, 2);
   assert.deepEqual([lines("text").length, backups().length], [4, 2]);
 });
+
+test("a set with segments is refused, with the command that can cut them", async () => {
+  const { folder, run } = dataFolder();
+  writeFiles(folder, { "train/segments": "u3 u3 0 1\n" });
+  await assert.rejects(run(), /has a segments file/);
+});
