@@ -1,27 +1,9 @@
-import { join } from "node:path";
-import { run } from "../../conformance/support/peers.ts";
 import { fbankPeers } from "../support/feature-peers.ts";
-import { type Clip, type Corpus, corpus, FLAC, input, librispeechClips, repeated } from "../support/inputs.ts";
+import type { Corpus } from "../support/inputs.ts";
 import { type Job, OUT, ours, prepareSide } from "../support/job.ts";
+import { hundredFiles, oneLongFile, oneSecondClips, threeLongFiles } from "../support/shapes.ts";
 
 const LIBRARY = new URL("../../dist/index.js", import.meta.url).href;
-
-function shortClips(): Clip[] {
-  const clips = librispeechClips({ extension: "wav", effects: ["trim", "0.5", "1"] });
-  return repeated(clips, { files: 200_000 }).map((clip) => ({ ...clip, text: clip.text.split(" ", 3).join(" ") }));
-}
-
-function tenHourFiles(count: number): Clip[] {
-  const folder = input("ten-hours", (made) => {
-    const paths = librispeechClips(FLAC).map(({ path }) => path);
-    run("sox", [...paths, join(made, "long.flac"), "repeat", "18", "trim", "0", "36000"]);
-  });
-  return Array.from({ length: count }, () => ({
-    path: join(folder, "long.flac"),
-    text: "A LONG TALK",
-    seconds: 36_000,
-  }));
-}
 
 function shape(name: string, title: string, target: string, build: () => Corpus, slow?: true): Job {
   return {
@@ -37,14 +19,10 @@ function shape(name: string, title: string, target: string, build: () => Corpus,
   };
 }
 
-const hundredFiles = (): Corpus => corpus("100", () => repeated(librispeechClips(FLAC), { files: 100 }));
-
-const oneLongFile = (): Corpus => corpus("long-1", () => tenHourFiles(1));
-
 export const jobs: Job[] = [
   shape("small", "100 FLAC files", "2x, 1 s", hundredFiles),
-  shape("clips", "200,000 one-second WAV files", "2x", () => corpus("clips", shortClips), true),
-  shape("long", "Three ten-hour FLAC files", "2x", () => corpus("long-3", () => tenHourFiles(3)), true),
+  shape("clips", "200,000 one-second WAV files", "2x", oneSecondClips, true),
+  shape("long", "Three ten-hour FLAC files", "2x", threeLongFiles, true),
   shape("long-one", "One ten-hour FLAC file", "2x, 600 MB", oneLongFile, true),
   {
     name: "long-features",
