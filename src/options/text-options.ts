@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { commaList, filled, option, positiveInteger } from "./values.ts";
 
-const PRESET_NAMES = ["keep", "clean", "en", "zh", "han-only", "spoken"] as const;
+export const PRESET_NAMES = ["keep", "clean", "en", "zh", "han-only", "spoken"] as const;
 
 /** In the order in which presets run them. */
 export const STEP_NAMES = [
