@@ -6,8 +6,6 @@ import { dsp } from "./kernels.ts";
 import { resampledLength } from "./resampled-length.ts";
 import { SampleQueue } from "./sample-queue.ts";
 
-export { resampledLength };
-
 /** Beyond this, blocks that hold whole periods of the ratio get too long. */
 const MAX_RATIO_TERM = 1500;
 const MAX_DIRECT_UPSAMPLING = 64;

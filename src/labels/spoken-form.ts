@@ -1,3 +1,4 @@
+import { primaryLanguage } from "../text/languages.ts";
 import { numbers } from "../text/numbers/step.ts";
 import { HAN } from "../text/scripts.ts";
 import type { Step, StepContext } from "../text/steps/step.ts";
@@ -36,7 +37,7 @@ export class SpokenForm {
 
   /** The language in which to read a text's digits, where its row names none. */
   static languageOf(text: string, named: string | null | undefined): string {
-    return named?.toLowerCase().match(/^[a-z]{2}(?![a-z])/)?.[0] ?? (han.test(text) ? "zh" : "en");
+    return primaryLanguage(named ?? undefined)?.match(/^[a-z]{2}$/)?.[0] ?? (han.test(text) ? "zh" : "en");
   }
 
   fold(text: string, language?: string): string {

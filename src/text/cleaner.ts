@@ -1,6 +1,7 @@
 import { Rejection } from "../base/errors.ts";
 import type { Code } from "../codes/index.ts";
 import type { StepName, TextSettings } from "../options/text-options.ts";
+import { primaryLanguage } from "./languages.ts";
 import { expandPresets, type SingleStep } from "./presets.ts";
 import { inspect, invisible, lowercase, nfc, nfkc, SPACES, spacing, uppercase, width } from "./steps/characters.ts";
 import { alphabet, replacePattern, replaceWords } from "./steps/custom.ts";
@@ -59,20 +60,6 @@ async function loadStep(step: SingleStep, settings: CleanerSettings): Promise<St
   if ("replace" in step) return replaceWords("replace", step.replace);
   if ("tags" in step) return replaceWords("tags", Object.fromEntries(step.tags.map((tag) => [tag, " "])));
   return "pattern" in step ? replacePattern(step.pattern, step.with) : alphabet(step.alphabet);
-}
-
-const LANGUAGE_NAMES = new Map(
-  Object.entries({
-    en: ["eng", "english", "英语", "英文"],
-    zh: ["zho", "chi", "cmn", "cn", "chinese", "mandarin", "中文", "汉语", "普通话"],
-    ja: ["jpn", "jp", "japanese"],
-    tr: ["tur", "turkish"],
-  }).flatMap(([code, names]) => names.map((name) => [name, code] as const)),
-);
-
-function primaryLanguage(code: string | undefined): string | undefined {
-  const first = code?.toLowerCase().match(/\p{L}+/u)?.[0];
-  return first && (LANGUAGE_NAMES.get(first) ?? first);
 }
 
 const BLANK = `^[${SPACES}]*$`;

@@ -76,3 +76,8 @@ test("the label's parts add up to the label", () => {
     { seed: 1 },
   );
 });
+
+test("a language is known by the same names as in cleaning", () => {
+  assert.equal(errorRates(form, "有200人", "有二百人", "CN").cer, 0);
+  assert.equal(SpokenForm.languageOf("東京", "jpn"), "ja");
+});

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { resolveModel } from "../../src/labels/model/ctc-model.ts";
@@ -53,4 +54,9 @@ test("offline, only a model that is cached can be used, also from Python's cache
   writeFiles(join(cached, "snapshots", "abc"), files);
   assert.ok((await resolveModel("owner/other", "int8")).graphPath.startsWith(cached));
   assert.deepEqual(requests, []);
+});
+
+test("empty variables do not put the models in the working directory", () => {
+  Object.assign(process.env, { HF_HOME: "", HF_ASSETS_CACHE: "", XDG_CACHE_HOME: "" });
+  assert.equal(modelCache(), join(homedir(), ".cache", "huggingface", "assets", "speechprep"));
 });

@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { createWriteStream, existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { DataError } from "../../base/errors.ts";
+import { sumOf } from "../../base/lists.ts";
+import { userCacheFolder } from "../../storage/user-cache.ts";
 
 /** Picks the files that are needed from those that a model has. */
 type FileChoice = (has: (file: string) => boolean) => string[];
@@ -16,12 +17,12 @@ export interface Transfer {
 const HUB_NAME = /^(\w[\w.-]*\/\w[\w.-]*)(?:@(\w[\w.-]*))?$/;
 
 function home(): string {
-  return process.env.HF_HOME ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "huggingface");
+  return process.env.HF_HOME || join(userCacheFolder(), "huggingface");
 }
 
 /** Our corner of the folder that Hugging Face sets aside for other libraries' files. */
 export function modelCache(): string {
-  return join(process.env.HF_ASSETS_CACHE ?? join(home(), "assets"), "speechprep");
+  return join(process.env.HF_ASSETS_CACHE || join(home(), "assets"), "speechprep");
 }
 
 function firstLine(path: string): string | undefined {
@@ -47,7 +48,7 @@ export async function createWhole(folder: string, fill: (partial: string) => Pro
 
 /** Where Python's client keeps the model, if it has ever fetched it. */
 function pythonSnapshot(repo: string, revision: string): string {
-  const folder = join(process.env.HF_HUB_CACHE ?? join(home(), "hub"), `models--${repo.replace("/", "--")}`);
+  const folder = join(process.env.HF_HUB_CACHE || join(home(), "hub"), `models--${repo.replace("/", "--")}`);
   return join(folder, "snapshots", firstLine(join(folder, "refs", revision)) ?? revision);
 }
 
@@ -65,7 +66,7 @@ async function download(repo: string, revision: string, choose: FileChoice, fold
   const sizes = new Map<string, number>();
   for await (const { path, size } of hub.listFiles({ ...request, recursive: true })) sizes.set(path, size);
   const files = choose((file) => sizes.has(file));
-  const total = files.reduce((sum, file) => sum + (sizes.get(file) ?? 0), 0);
+  const total = sumOf(files, (file) => sizes.get(file) ?? 0);
   let done = 0;
   for (const path of files) {
     const size = sizes.get(path);

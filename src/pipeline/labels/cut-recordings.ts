@@ -2,6 +2,7 @@ import { DataError } from "../../base/errors.ts";
 import { counted } from "../../base/wording.ts";
 import type { SileroModel } from "../../labels/model/silero.ts";
 import { SAME_RECORDING } from "../corpus/probe.ts";
+import { chosenChannel } from "../corpus/utterances.ts";
 import type { Run } from "../run.ts";
 import { rejectRepeatedIds } from "../select/reject.ts";
 import { audioFields, runCached } from "./cached-work.ts";
@@ -19,9 +20,8 @@ const SEGMENTS =
 
 /** The usable rows of `imported` that meet a condition, with the columns of their recordings. */
 export function withRecordings({ settings }: Run, condition: string): string {
-  const asked = typeof settings.channels === "number" ? settings.channels : "NULL";
   return `SELECT i.seq, i.rough, i.raw_text, i.language, i.speaker, i.file, i.start_seconds, i.end_seconds,
-      if(r.channels = 1, nullif(coalesce(i.channel, ${asked}), 0), coalesce(i.channel, ${asked})) AS channel,
+      ${chosenChannel(settings)} AS channel,
       r.* EXCLUDE (code, message)
     FROM imported i JOIN recordings r ON ${SAME_RECORDING} WHERE i.code IS NULL AND r.code IS NULL AND (${condition})`;
 }
@@ -30,7 +30,7 @@ export function withRecordings({ settings }: Run, condition: string): string {
 export async function countLengths(run: Run, name: string, condition: string): Promise<void> {
   const doubtful = `estimated AND recording_samples NOT BETWEEN 1 AND ${LONG_SECONDS / 2} * sample_rate`;
   const rows = withRecordings(run, `${doubtful} AND ${condition}`);
-  if ((await run.catalogue.all(`${rows} LIMIT 1`)).length === 0) return;
+  if (!(await run.catalogue.any(rows))) return;
   await runCached(run, {
     kind: "count",
     name,

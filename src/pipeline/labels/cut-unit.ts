@@ -10,10 +10,11 @@ import { tokenise } from "../../labels/transcript.ts";
 import type { UnitHandler } from "../work/unit.ts";
 import { blockLength, type Clip } from "../workers/clip.ts";
 import { asFault } from "../workers/location.ts";
+import { withRecording } from "../workers/recording-spans.ts";
 import { reused } from "../workers/reuse.ts";
 import type { AudioItem, CutItem, CutSettings } from "./contract.ts";
 import { readHearing } from "./hearing.ts";
-import { playMono, withRecording } from "./mono-audio.ts";
+import { playMono } from "./mono-audio.ts";
 
 /** Has `use` look at the whole of each recording. */
 async function eachRecording<Item extends AudioItem>(

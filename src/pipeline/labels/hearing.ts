@@ -1,3 +1,4 @@
+import { sumOf } from "../../base/lists.ts";
 import { Alphabet } from "../../labels/alphabet.ts";
 import type { Hearing } from "../../labels/cutting/by-transcript.ts";
 import { sliceFrames } from "../../labels/emissions.ts";
@@ -9,7 +10,7 @@ import { EMISSIONS_SUFFIX, type ModelSettings, type StoredEmissions } from "./co
 
 /** Reads back what the listening units stored. */
 export async function readHearing({ model, folder }: ModelSettings, stored: StoredEmissions): Promise<Hearing> {
-  const all = new Uint8Array(stored.ranges.reduce((sum, { bytes }) => sum + bytes, 0));
+  const all = new Uint8Array(sumOf(stored.ranges, ({ bytes }) => bytes));
   let filled = 0;
   for (const { unit, offset, bytes } of stored.ranges.filter((range) => range.bytes > 0)) {
     const file = await openFile(unitFile({ folder, name: unit }, EMISSIONS_SUFFIX));

@@ -8,8 +8,7 @@ const COLUMNS = { name: "VARCHAR", hypothesis: "VARCHAR", start: "DOUBLE", line:
 
 /** Reads `--hypotheses` into `hypothesis_lines`. */
 export async function loadHypotheses({ catalogue, settings }: Run, path: string): Promise<void> {
-  await catalogue.createTable("hypothesis_lines", COLUMNS);
-  const writer = catalogue.writer<Hypothesis>("hypothesis_lines", COLUMNS);
+  const writer = await catalogue.newTable<Hypothesis>("hypothesis_lines", COLUMNS);
   for await (const rows of readHypotheses(resolvePath(path), settings.encoding))
     for (const row of rows) writer.add(row);
   await writer.finish();

@@ -1,3 +1,4 @@
+import { runsOf } from "../../base/lists.ts";
 import { sliceFrames } from "../../labels/emissions.ts";
 import type { CtcModel } from "../../labels/model/ctc-model.ts";
 import { openRecogniser } from "../../labels/model/recogniser.ts";
@@ -5,10 +6,10 @@ import type { UnitHandler } from "../work/unit.ts";
 import { UnitBlob } from "../work/unit-files.ts";
 import { SampleBuffer } from "../workers/clip.ts";
 import { asFault } from "../workers/location.ts";
+import { withRecording } from "../workers/recording-spans.ts";
 import { reused } from "../workers/reuse.ts";
-import { runsOf } from "../workers/runs.ts";
 import { EMISSIONS_SUFFIX, type WindowItem } from "./contract.ts";
-import { playMono, withRecording } from "./mono-audio.ts";
+import { playMono } from "./mono-audio.ts";
 
 const window = new SampleBuffer();
 

@@ -22,8 +22,7 @@ interface Neighboured {
 /** Makes `misplaced`: the suspect rows whose label fits the audio one `step` away. */
 async function findMisplaced({ catalogue }: Run, limit: number): Promise<void> {
   const columns = { position: "BIGINT", step: "INTEGER" };
-  await catalogue.createTable("misplaced", columns);
-  const misplaced = catalogue.writer("misplaced", columns);
+  const misplaced = await catalogue.newTable("misplaced", columns);
   const suspects = `SELECT c.position, u.text, u.language, earlier.hypothesis AS before, later.hypothesis AS after
     FROM checked c JOIN utterances u USING (seq)
       LEFT JOIN checked earlier ON earlier.position = c.position - 1 LEFT JOIN checked later ON later.position = c.position + 1

@@ -1,10 +1,10 @@
 import { renameSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { runsOf } from "../../base/lists.ts";
 import type { PackFormat } from "../../export/export-run.ts";
 import { writePack } from "../../export/pack/write-pack.ts";
 import type { UnitHandler } from "../work/unit.ts";
 import { partialPath } from "../work/unit-files.ts";
-import { runsOf } from "./runs.ts";
 
 interface PackItem {
   readonly key: string;

@@ -1,9 +1,9 @@
+import { runsOf } from "../../base/lists.ts";
 import { CLIP_BYTES, readingAhead } from "../../storage/files.ts";
 import type { ClipResult, ScanItem, ScanRow, ScanSettings } from "../scan/scan-contract.ts";
 import type { UnitHandler } from "../work/unit.ts";
 import { asFault } from "./location.ts";
 import { withRecording } from "./recording-spans.ts";
-import { runsOf } from "./runs.ts";
 import { scanClip } from "./scan-clip.ts";
 import { ScanOutput } from "./scan-output.ts";
 
