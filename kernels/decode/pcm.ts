@@ -1,4 +1,5 @@
 // Each decoder writes whole vectors, so its target needs room for three more samples.
+import { held } from "../dsp/vector";
 
 const order = memory.data(16, 16);
 
@@ -23,8 +24,8 @@ export function decodeIntegers(
   target: usize,
 ): void {
   const swizzle = byteOrder(width, used, 4, bigEndian);
-  const bias = i32x4.splat(unsigned ? i32.MIN_VALUE : 0);
-  const scale = f32x4.splat(1.0 / 2147483648.0);
+  const bias = held(reinterpret<f32>(unsigned ? i32.MIN_VALUE : 0));
+  const scale = held(1.0 / 2147483648.0);
   const step = width <= 4 ? 4 : 2;
   for (const end = target + (count << 2); target < end; target += step << 2, source += step * width) {
     const whole = v128.xor(i8x16.swizzle(v128.load(source), swizzle), bias);

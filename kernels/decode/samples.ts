@@ -1,3 +1,5 @@
+import { held } from "../dsp/vector";
+
 /** Copies one channel out of interleaved floats. */
 export function deinterleave(source: usize, count: i32, channels: i32, channel: i32, target: usize): void {
   let index = 0;
@@ -36,34 +38,39 @@ export function addChannel(sum: usize, channel: usize, count: i32, scale: f32, t
 /** Adding this leaves a small float's nearest integer in the low bits of the sum. */
 const ROUNDER: f32 = 12582912;
 
-/** Quantises four samples, and returns -1 in each lane that lay beyond full scale. */
-function quantiseFour(samples: usize, scale: v128, pcm: usize, rounded: usize): v128 {
-  const scaled = f32x4.mul(v128.load(samples), scale);
-  const limited = f32x4.pmin(f32x4.splat(32767), f32x4.pmax(f32x4.splat(-32768), scaled));
-  const shifted = f32x4.add(limited, f32x4.splat(ROUNDER));
-  const whole = i32x4.sub(shifted, f32x4.splat(ROUNDER));
-  v128.store64_lane(pcm, i16x8.narrow_i32x4_s(whole, whole), 0);
-  v128.store(rounded, f32x4.mul(f32x4.convert_i32x4_s(whole), f32x4.splat(1.0 / 32768)));
-  return f32x4.gt(f32x4.abs(scaled), f32x4.splat(32768));
-}
-
-const tail = memory.data(32, 16);
-
-export function quantise(samples: usize, count: i32, gain: f32, pcm: usize, rounded: usize): i32 {
-  const scale = f32x4.splat(gain * 32768);
+/** Quantises a multiple of four samples, and returns how many lay beyond full scale. */
+function quantiseFours(samples: usize, count: i32, gain: f32, pcm: usize, rounded: usize): i32 {
+  const scale = held(gain * 32768),
+    lowest = held(-32768),
+    highest = held(32767),
+    fullScale = held(32768),
+    rounder = held(ROUNDER),
+    step = held(1.0 / 32768);
   let beyond = i32x4.splat(0);
-  for (; count >= 4; count -= 4, samples += 16, pcm += 8, rounded += 16) {
-    beyond = i32x4.sub(beyond, inline.always(quantiseFour(samples, scale, pcm, rounded)));
+  for (const end = samples + (count << 2); samples < end; samples += 16, pcm += 8, rounded += 16) {
+    const scaled = f32x4.mul(v128.load(samples), scale);
+    const whole = i32x4.sub(f32x4.add(f32x4.pmin(highest, f32x4.pmax(lowest, scaled)), rounder), rounder);
+    v128.store64_lane(pcm, i16x8.narrow_i32x4_s(whole, whole), 0);
+    v128.store(rounded, f32x4.mul(f32x4.convert_i32x4_s(whole), step));
+    beyond = i32x4.sub(beyond, f32x4.gt(f32x4.abs(scaled), fullScale));
   }
-  v128.store(tail, i32x4.splat(0));
-  memory.copy(tail, samples, count << 2);
-  beyond = i32x4.sub(beyond, quantiseFour(tail, scale, tail + 16, tail));
-  memory.copy(pcm, tail + 16, count << 1);
-  memory.copy(rounded, tail, count << 2);
   return (
     i32x4.extract_lane(beyond, 0) +
     i32x4.extract_lane(beyond, 1) +
     i32x4.extract_lane(beyond, 2) +
     i32x4.extract_lane(beyond, 3)
   );
+}
+
+const tail = memory.data(32, 16);
+
+export function quantise(samples: usize, count: i32, gain: f32, pcm: usize, rounded: usize): i32 {
+  const rest = count & 3,
+    most = count - rest;
+  v128.store(tail, i32x4.splat(0));
+  memory.copy(tail, samples + (most << 2), rest << 2);
+  const beyond = quantiseFours(samples, most, gain, pcm, rounded) + quantiseFours(tail, 4, gain, tail + 16, tail);
+  memory.copy(pcm + (most << 1), tail + 16, rest << 1);
+  memory.copy(rounded + (most << 2), tail, rest << 2);
+  return beyond;
 }

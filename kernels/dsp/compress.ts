@@ -1,9 +1,8 @@
 // Kaldi's compressed matrices. A key is a value's place among 65,536 steps from the matrix's minimum to its maximum.
-import { add, clamp, mul, storeTransposed, sub } from "./vector";
+import { add, clamp, held, mul, storeTransposed, sub } from "./vector";
 
 /** Adding this to a small float leaves the nearest integer in the low bits. */
 const ROUNDER: f32 = 12582912;
-const ROUNDER_BITS: i32 = 0x4b400000;
 /** Keys are stored less this, because 16-bit lanes compare fastest as signed numbers. */
 const KEY_BIAS: i32 = 32768;
 
@@ -29,19 +28,19 @@ export function findBounds(values: usize, count: usize, bounds: usize): void {
   store<f32>(bounds, max(f32x4.extract_lane(high, 0), f32x4.extract_lane(high, 1)), 4);
 }
 
-function biasedKeys(values: v128, minimum: v128, range: v128): v128 {
-  const steps = mul(f32x4.div(sub(values, minimum), range), f32x4.splat(65535));
-  return i32x4.sub(add(steps, f32x4.splat(ROUNDER)), i32x4.splat(ROUNDER_BITS + KEY_BIAS));
-}
-
 /** Writes the keys of `count` values, in whole vectors, each XORed with `flip`: 0x8000 undoes the bias. */
 export function writeKeys(values: usize, count: usize, minimum: f32, range: f32, flip: i32, keys: usize): void {
-  const minimums = f32x4.splat(minimum),
-    ranges = f32x4.splat(range),
+  const minimums = held(minimum),
+    ranges = held(range),
+    steps = held(65535),
+    rounder = held(ROUNDER),
+    origin = held(ROUNDER + f32(KEY_BIAS)),
     flips = i16x8.splat(i16(flip));
   for (let index: usize = 0; index < count; index += 8) {
-    const low = inline.always(biasedKeys(v128.load(values + index * 4), minimums, ranges));
-    const high = inline.always(biasedKeys(v128.load(values + index * 4, 16), minimums, ranges));
+    const early = f32x4.div(sub(v128.load(values + index * 4), minimums), ranges),
+      late = f32x4.div(sub(v128.load(values + index * 4, 16), minimums), ranges);
+    const low = i32x4.sub(add(mul(early, steps), rounder), origin),
+      high = i32x4.sub(add(mul(late, steps), rounder), origin);
     v128.store(keys + index * 2, v128.xor(i16x8.narrow_i32x4_s(low, high), flips));
   }
 }
@@ -121,7 +120,7 @@ function writeColumnHeader(run: usize, rows: usize, minimum: f32, range: f32, ke
 
 /** Neighbouring keys can stand for the same float. */
 function slope(steps: f32, width: f32): v128 {
-  return f32x4.splat(width > 0 ? steps / width : 0);
+  return held(width > 0 ? steps / width : 0);
 }
 
 /** Bytes 0 to 64 span the lowest quarter of a column, 64 to 192 the middle half, and 192 to 255 the rest. */
@@ -134,15 +133,17 @@ function writeColumnBytes(run: usize, rows: usize, minimum: f32, range: f32, hea
   const lowSlope = slope(64, p25 - p0),
     middleSlope = slope(128, p75 - p25),
     highSlope = slope(63, p100 - p75);
-  const lower = f32x4.splat(p25),
-    upper = f32x4.splat(p75);
+  const lower = held(p25),
+    upper = held(p75),
+    rounder = held(ROUNDER),
+    origin = held(ROUNDER + 64);
   for (let row: usize = 0; row < rows; row += 4) {
     const value = v128.load(run + row * 4);
     const middle = clamp(value, lower, upper),
       beyond = sub(value, middle);
     const outer = mul(beyond, v128.bitselect(lowSlope, highSlope, f32x4.lt(value, lower)));
-    const level = add(add(mul(sub(middle, lower), middleSlope), outer), f32x4.splat(ROUNDER + 64));
-    const whole = i32x4.sub(level, i32x4.splat(ROUNDER_BITS));
+    const level = add(add(mul(sub(middle, lower), middleSlope), outer), origin);
+    const whole = i32x4.sub(level, rounder);
     const halves = i16x8.narrow_i32x4_s(whole, whole);
     v128.store32_lane(bytes + row, i8x16.narrow_i16x8_u(halves, halves), 0);
   }

@@ -1,5 +1,5 @@
 // From power spectra to feature rows. Until `storeRows`, a value is a vector with one frame in each lane.
-import { add, highHalves, mul, storeTransposed, sub } from "./vector";
+import { add, held, highHalves, mul, storeTransposed, sub } from "./vector";
 
 /**
  * Triangular filters. The bins between two centres lie on the falling side of one filter and the rising side of the
@@ -24,19 +24,24 @@ export function melEnergies(edges: usize, weights: usize, filters: usize, energi
 
 /** Replaces each value by ln(max(value * gain + offset, floor)), to within 1e-7 before rounding. */
 export function logarithms(values: usize, count: usize, gain: f32, offset: f32, floor: f32): void {
-  const gains = f32x4.splat(gain),
-    offsets = f32x4.splat(offset),
-    floors = f32x4.splat(floor),
-    one = f32x4.splat(1);
+  const gains = held(gain),
+    offsets = held(offset),
+    floors = held(floor),
+    one = held(1),
+    root = held(Mathf.SQRT1_2),
+    ln2 = held(Mathf.LN2);
+  const linear = held(2),
+    cubic = held(0.666556),
+    quintic = held(0.41202);
   for (let value = values; value < values + count * 16; value += 16) {
     const x = f32x4.pmax(add(mul(v128.load(value), gains), offsets), floors);
     // x = m * 2^exponent with m between sqrt(1/2) and sqrt(2), and ln(m) = 2 atanh((m - 1) / (m + 1)).
-    const exponent = i32x4.shr_s(i32x4.sub(x, f32x4.splat(Mathf.SQRT1_2)), 23);
+    const exponent = i32x4.shr_s(i32x4.sub(x, root), 23);
     const m = i32x4.sub(x, i32x4.shl(exponent, 23));
     const s = f32x4.div(sub(m, one), add(m, one));
     const square = mul(s, s);
-    const series = add(f32x4.splat(2), mul(square, add(f32x4.splat(0.666556), mul(square, f32x4.splat(0.41202)))));
-    v128.store(value, add(mul(s, series), mul(f32x4.convert_i32x4_s(exponent), f32x4.splat(Mathf.LN2))));
+    const series = add(linear, mul(square, add(cubic, mul(square, quintic))));
+    v128.store(value, add(mul(s, series), mul(f32x4.convert_i32x4_s(exponent), ln2)));
   }
 }
 

@@ -1,4 +1,4 @@
-import { clamp, mul } from "./vector";
+import { clamp, held, mul } from "./vector";
 
 export function copyFloats(from: usize, to: usize, count: usize): void {
   memory.copy(to, from, count * 4);
@@ -10,11 +10,12 @@ export function clearFloats(to: usize, count: usize): void {
 
 /** Leaves what 16-bit integers keep after NumPy's clip and cast, which rounds towards zero. Writes whole vectors. */
 export function amplifyTo16Bits(from: usize, to: usize, count: usize, gain: f32): void {
-  const gains = f32x4.splat(gain * 32768),
-    low = f32x4.splat(-32768),
-    high = f32x4.splat(32767);
+  const gains = held(gain * 32768),
+    low = held(-32768),
+    high = held(32767),
+    step = held(1.0 / 32768);
   for (let offset: usize = 0; offset < count * 4; offset += 16) {
     const whole = f32x4.trunc(clamp(mul(v128.load(from + offset), gains), low, high));
-    v128.store(to + offset, mul(whole, f32x4.splat(1.0 / 32768)));
+    v128.store(to + offset, mul(whole, step));
   }
 }

@@ -1,5 +1,5 @@
 // Power spectra of four frames, `hop` bytes apart, one in each lane.
-import { add, highHalves, lowHalves, mul, sub, sumOfLanes, zipHigh, zipLow } from "./vector";
+import { add, held, highHalves, lowHalves, mul, sub, sumOfLanes, zipHigh, zipLow } from "./vector";
 
 /** Stores the four frames' means at `means`. */
 export function frameMeans(samples: usize, hop: usize, length: usize, means: usize): void {
@@ -11,15 +11,19 @@ export function frameMeans(samples: usize, hop: usize, length: usize, means: usi
     c = a,
     d = a;
   let offset: usize = 0;
-  for (; offset + 16 <= length * 4; offset += 16) {
-    a = add(a, v128.load(samples + offset));
-    b = add(b, v128.load(second + offset));
-    c = add(c, v128.load(third + offset));
-    d = add(d, v128.load(fourth + offset));
+  for (; offset + 32 <= length * 4; offset += 32) {
+    a = add(a, sumOfEight(samples + offset));
+    b = add(b, sumOfEight(second + offset));
+    c = add(c, sumOfEight(third + offset));
+    d = add(d, sumOfEight(fourth + offset));
   }
   let sums = f32x4(sumOfLanes(a), sumOfLanes(b), sumOfLanes(c), sumOfLanes(d));
   for (; offset < length * 4; offset += 4) sums = add(sums, inline.always(sampleOfEach(samples + offset, hop)));
   v128.store(means, f32x4.div(sums, f32x4.splat(f32(length))));
+}
+
+function sumOfEight(samples: usize): v128 {
+  return add(v128.load(samples), v128.load(samples, 16));
 }
 
 function sampleOfEach(sample: usize, hop: usize): v128 {
@@ -109,7 +113,7 @@ export function windowFrames(
 ): void {
   const end = steps + count * 24,
     offsets = v128.load(means),
-    factor = f32x4.splat(preemphasis);
+    factor = held(preemphasis);
   if (preemphasis !== 0 || v128.any_true(offsets))
     inline.always(windowLoop(samples, hop, steps, end, offsets, factor, true));
   else inline.always(windowLoop(samples, hop, steps, end, offsets, factor, false));

@@ -12,6 +12,14 @@ function mul(a: v128, b: v128): v128 {
   return f32x4.mul(a, b);
 }
 
+const slot = memory.data(4, 4);
+
+/** Four copies of a value for a loop to use. V8 would build a plain splat anew in every round, but never moves a load. */
+function held(value: f32): v128 {
+  store<f32>(slot, value);
+  return v128.load32_splat(slot);
+}
+
 /** `pmin` and `pmax` are one instruction each, where `min` and `max` are several. */
 function clamp(value: v128, low: v128, high: v128): v128 {
   return f32x4.pmin(f32x4.pmax(value, low), high);
@@ -53,4 +61,4 @@ function storeTransposed(a: v128, b: v128, c: v128, d: v128, to0: usize, to1: us
 }
 
 // Listed here because the compiler warns about vectors in any function that is declared with `export`.
-export { add, clamp, highHalves, lowHalves, mul, storeTransposed, sub, sumOfLanes, zipHigh, zipLow };
+export { add, clamp, held, highHalves, lowHalves, mul, storeTransposed, sub, sumOfLanes, zipHigh, zipLow };

@@ -42,8 +42,8 @@ export function readWavFormat(chunk: Buffer, bigEndian: boolean): WavFormat | "m
   const width = tag === INTEGER && bits === 24 && blockBytes === 4 * channels ? 4 : used;
   const known = type === "float" ? bits === 32 || bits === 64 : tag === INTEGER ? used >= 1 && used <= 8 : bits === 8;
   if (!known) throw new Rejection("corrupt-audio", `the header gives ${bits}-bit ${type} samples`);
-  const kind = { type: tag === INTEGER && width === 1 ? "unsigned" : type, width, bigEndian } as const;
-  const coding = pcmCoding({ ...kind, used: extensible ? width : used }, channels);
+  const stored = tag === INTEGER && width === 1 ? "unsigned" : type;
+  const coding = pcmCoding({ type: stored, width, used: extensible ? width : used, bigEndian }, channels);
 
   const ordinary = width === used && blockBytes === coding.packetBytes && (tag !== INTEGER || width <= 4);
   const plain = tag === INTEGER && !extensible && bits === 16 && field(8, 4) === sampleRate * blockBytes;

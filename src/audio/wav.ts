@@ -49,7 +49,7 @@ async function readChunks(header: HeaderReader): Promise<Chunks> {
       simple &&= formatBytes !== undefined;
     }
     if (data && formatBytes) {
-      return { format: readWavFormat(formatBytes, bigEndian), ...data, riffEnd, simple };
+      return { format: readWavFormat(formatBytes, bigEndian), riffEnd, simple, ...data };
     }
     position = body + size;
     if (size % 2 === 1) {

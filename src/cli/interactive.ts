@@ -1,4 +1,5 @@
 import { constants } from "node:os";
+import { setFlagsFromString } from "node:v8";
 import { SpeechprepError } from "../base/errors.ts";
 import type { RunControls } from "../pipeline/run.ts";
 import { createProgressDisplay } from "./progress.ts";
@@ -17,8 +18,14 @@ class Interruption extends SpeechprepError {
   }
 }
 
+/** Node 20 has no middle tier, and would spend a fifth of a short run on optimising code that is about to end. */
+function optimiseOnlyHotCode(): void {
+  if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=700000");
+}
+
 /** Runs a job with a progress display. The first Ctrl-C stops it tidily, and a second one at once. */
 export async function interactively<Result>(job: (controls: RunControls) => Promise<Result>): Promise<Result> {
+  optimiseOnlyHotCode();
   const controller = new AbortController();
   let handedOver = false;
   const stop = (signal: (typeof STOP_SIGNALS)[number]): void => controller.abort(new Interruption(signal, handedOver));

@@ -71,10 +71,12 @@ export interface ClipResult extends Measures {
   readonly products: readonly Product[];
 }
 
-export type ScanRow = { readonly key: string; readonly unit: string; readonly names: readonly ProductName[] } & (
-  | (ClipResult & { readonly counted_samples: number | undefined })
-  | { readonly code: Code; readonly message: string }
-);
+export type ScanRow = {
+  readonly key: string;
+  readonly unit: string;
+  readonly names: readonly ProductName[];
+  readonly counted_samples: number | undefined;
+} & (ClipResult | { readonly code: Code; readonly message: string });
 
 export const SCAN_COLUMNS = {
   key: "VARCHAR",

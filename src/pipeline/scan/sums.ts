@@ -7,6 +7,8 @@ import { scanFolder } from "./scan.ts";
 import { type Recipe, SUMS_SUFFIX } from "./scan-contract.ts";
 
 const FRACTION_SCALE = 2 ** 24;
+const FLOAT_BYTES = Float32Array.BYTES_PER_ELEMENT;
+const READ_AHEAD_BYTES = 1 << 15;
 
 /** Adds utterances' sums in fixed point. Whole numbers add exactly, so the total does not depend on their order. */
 class ExactTotal {
@@ -48,12 +50,16 @@ interface Records {
 }
 
 function addRecords(total: ExactTotal, path: string, { offsets, bytes, frames }: Records): void {
-  const record = new Float32Array(bytes / Float32Array.BYTES_PER_ELEMENT);
+  const sorted = Float64Array.from(offsets).sort();
+  const span = (sorted.at(-1) as number) - (sorted[0] as number);
+  const window = new Float32Array((bytes + Math.min(span, READ_AHEAD_BYTES)) / FLOAT_BYTES);
+  let [start, end] = [0, 0];
   const descriptor = openSync(path, "r");
   try {
-    for (const [index, offset] of offsets.entries()) {
-      if (readSync(descriptor, record, 0, bytes, offset) < bytes) throw new Error(`${path} is cut short; delete it`);
-      total.add(index === 0 ? frames : 0, record);
+    for (const [index, offset] of sorted.entries()) {
+      if (offset + bytes > end) [start, end] = [offset, offset + readSync(descriptor, window, { position: offset })];
+      if (offset + bytes > end) throw new Error(`${path} is cut short; delete it`);
+      total.add(index === 0 ? frames : 0, window.subarray((offset - start) / FLOAT_BYTES));
     }
   } finally {
     closeSync(descriptor);
@@ -78,7 +84,7 @@ export async function* sumsByGroup(
     for (const records of rows) {
       if (current?.name !== records.name) {
         if (current) yield { name: current.name, ...current.total.sums };
-        current = { name: records.name, total: new ExactTotal(records.bytes / Float32Array.BYTES_PER_ELEMENT) };
+        current = { name: records.name, total: new ExactTotal(records.bytes / FLOAT_BYTES) };
       }
       addRecords(current.total, unitFile({ folder, name: records.unit }, SUMS_SUFFIX), records);
     }

@@ -1,4 +1,5 @@
 import type { AudioBlock } from "../../audio/audio-types.ts";
+import { dsp } from "../../dsp/kernels.ts";
 import { Scratch } from "../../kernels/memory.ts";
 
 /** Samples over all channels that a clip may hold in memory: 32 MB. Longer ones are decoded for each pass. */
@@ -77,20 +78,21 @@ export class SampleBuffer {
     this.#held = [];
   }
 
+  /** `block` is in kernel memory, where the kernel copies several times faster than `set`. */
   append(block: AudioBlock): void {
     const start = this.length;
     this.#held = block.map((samples, channel) => {
       this.#channels[channel] ??= new Scratch(Float32Array);
       const grown = this.#channels[channel].take(start + samples.length);
-      grown.set(samples, start);
+      dsp.copyFloats(samples.byteOffset, grown.byteOffset + 4 * start, samples.length);
       return grown;
     });
   }
 
   dropFirst(count: number): void {
     if (count <= 0) return;
-    this.#held = this.#held.map((samples) =>
-      samples.copyWithin(0, count).subarray(0, Math.max(0, samples.length - count)),
-    );
+    const left = Math.max(0, this.length - count);
+    if (left > 0) for (const { byteOffset } of this.#held) dsp.copyFloats(byteOffset + 4 * count, byteOffset, left);
+    this.#held = sliceBlock(this.#held, 0, left);
   }
 }

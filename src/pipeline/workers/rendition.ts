@@ -7,7 +7,7 @@ import type { Product, ProductName, Recipe } from "../scan/scan-contract.ts";
 import { type Clip, MAX_HELD_SAMPLES, SampleBuffer } from "./clip.ts";
 import { toMono } from "./clip-meter.ts";
 import { type Conversion, type Converted, Converter } from "./converter.ts";
-import { FeatureMaker } from "./feature-maker.ts";
+import { FeatureMaker, featureOrders } from "./feature-maker.ts";
 import { reused } from "./reuse.ts";
 import type { ScanOutput } from "./scan-output.ts";
 
@@ -41,7 +41,7 @@ export class Rendition {
   readonly #output: ScanOutput;
   readonly #converter: Converter | undefined;
   readonly #copies: OpenCopy[] = [];
-  readonly #makers = new Map<ProductName, FeatureMaker>();
+  readonly #makers: readonly FeatureMaker[];
   readonly #streaming: FeatureMaker[] = [];
   /** These get a second pass, over `#held` if the clip fits there. */
   readonly #levelled: FeatureMaker[] = [];
@@ -53,12 +53,10 @@ export class Rendition {
     this.#plan = plan;
     this.#output = output;
     this.#converter = plan.conversion && new Converter(plan.conversion);
-    for (const [name, recipe] of plan.recipes) {
-      if (recipe.kind === "copy") continue;
-      const maker = reused(name, () => new FeatureMaker(recipe, plan.sampleRate));
-      this.#makers.set(name, maker);
-      (maker.needsLevel ? this.#levelled : this.#streaming).push(maker);
-    }
+    this.#makers = reused(`makers ${[...plan.recipes.keys()]}`, () =>
+      featureOrders(plan.recipes).map((order) => new FeatureMaker(order, plan.sampleRate)),
+    );
+    for (const maker of this.#makers) (maker.needsLevel ? this.#levelled : this.#streaming).push(maker);
     for (const maker of this.#streaming) maker.begin();
     this.#level = reused(`level ${plan.slot}`, () => new Fingerprint());
     this.#level.reset();
@@ -88,7 +86,7 @@ export class Rendition {
     if (rest) await this.#take(rest);
     if (this.#levelled.length > 0) await this.#playLevelled(clip, meanSquare);
     const products = new Map<ProductName, Product>();
-    for (const [name, maker] of this.#makers) products.set(name, maker.end(this.#output));
+    for (const maker of this.#makers) maker.end(this.#output, products);
     for (let copy = this.#copies[0]; copy; copy = this.#copies[0]) {
       const bytes = await copy.writer.finish();
       this.#copies.shift();
@@ -105,7 +103,7 @@ export class Rendition {
 
   async #take({ pcm, samples }: Converted): Promise<void> {
     for (const { writer } of this.#copies) await writer.write(pcm);
-    if (this.#makers.size === 0) return;
+    if (this.#makers.length === 0) return;
     const mono = toMono(samples);
     for (const maker of this.#streaming) maker.push(mono, this.#output);
     if (this.#converter && this.#levelled.length > 0) this.#level.push(mono);

@@ -27,13 +27,13 @@ export class ScanOutput {
     return { offset: this.#sums.append(new Uint8Array(record.buffer)), bytes: record.byteLength, frames };
   }
 
-  addFeatures(pieces: Iterable<Uint8Array>): Product {
+  addFeatures(pieces: Iterable<Uint8Array>, frames: number): Product {
     let [end, bytes] = [0, 0];
     for (const piece of pieces) {
       end = this.#features.append(piece) + piece.length;
       bytes += piece.length;
     }
-    return { offset: end - bytes, bytes };
+    return { offset: end - bytes, bytes, frames };
   }
 
   /** A path to write at. The file is thrown away with the unit, unless it is kept as a copy. */

@@ -32,9 +32,9 @@ export const scanUnit: UnitHandler<ScanSettings, ScanItem> = async (settings, it
   for await (const group of readingAhead(groups, ([{ audio }]) => audio, CLIP_BYTES)) {
     const outcome = await scanRecording(group, settings, output).catch(asFault);
     for (const [index, { key, products }] of group.entries()) {
-      const result =
-        "code" in outcome ? outcome : { ...(outcome.results[index] as ClipResult), counted_samples: outcome.length };
-      rows.push({ key, unit: unit.name, names: products, ...result });
+      const [counted, result] =
+        "code" in outcome ? [undefined, outcome] : [outcome.length, outcome.results[index] as ClipResult];
+      rows.push({ key, unit: unit.name, names: products, counted_samples: counted, ...result });
     }
   }
   output.finish(settings.out);
