@@ -96,15 +96,17 @@ function spansQuery(files: Files, rowsOf: (table: string) => string): string {
       NULL AS channel, false AS bad_times, false AS conflicting FROM ${rowsOf("k_wav")}`;
   }
   return `
-    SELECT s.key, s.nth, s.line, recording, recording AS wav_key, start_seconds,
-      nullif(end_seconds, -1) AS end_seconds, channel, w.* EXCLUDE (key),
+    SELECT key, nth, line, recording, recording AS wav_key, start_seconds, nullif(end_seconds, -1) AS end_seconds, channel,
       NOT coalesce(well_formed AND isfinite(start_seconds + end_seconds) AND start_seconds >= 0
         AND (end_seconds > start_seconds OR end_seconds = -1), false) AS bad_times
-    FROM ${rowsOf("k_segment")} s LEFT JOIN (
-      SELECT key, min(audio) AS audio, min(access) AS access, bool_or(command) AS command, max(rowid) + 1 AS wav_line,
-        min(hash(audio, access)) < max(hash(audio, access)) AS conflicting
-      FROM k_wav GROUP BY key) w ON w.key = recording`;
+    FROM ${rowsOf("k_segment")}`;
 }
+
+/** Segments get their paths last, so that the large joins need not carry them. */
+const RECORDINGS_JOIN = `LEFT JOIN (
+  SELECT key, min(audio) AS audio, min(access) AS access, bool_or(command) AS command, max(rowid) + 1 AS wav_line,
+    min(hash(audio, access)) < max(hash(audio, access)) AS conflicting
+  FROM k_wav GROUP BY key) w ON w.key = recording`;
 
 /** The first fault that applies, as its condition, code, message, file and line. */
 function faults(files: Files, allowCommands: boolean): (readonly [string, string, string, string?, string?])[] {
@@ -156,6 +158,7 @@ function joinQuery(reading: Reading, files: Files, rowsOf: (table: string) => st
     FROM (${spansQuery(files, rowsOf)}) a
     FULL JOIN ${rowsOf("k_text")} t ON t.key = a.key AND t.nth = a.nth
     FULL JOIN ${rowsOf("k_speaker")} s ON s.key = coalesce(a.key, t.key) AND s.nth = coalesce(a.nth, t.nth)
+    ${files.segments ? RECORDINGS_JOIN : ""}
     LEFT JOIN (SELECT key, min(gender) AS gender FROM k_gender WHERE gender IN ('m', 'f') GROUP BY key) g
       ON g.key = s.speaker
     LEFT JOIN (SELECT key, min(language) AS language FROM k_language GROUP BY key) l ON l.key = a.key

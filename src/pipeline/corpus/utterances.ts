@@ -52,20 +52,22 @@ export async function createUtterances({ catalogue, settings }: Run, from: strin
     await shared("file", from),
     await shared("version", "recordings"),
   ];
+  // What follows from other columns is added after the sort, which then has less to hold.
   await catalogue.run(`CREATE TABLE ${table} AS
-    SELECT i.seq, i.seq AS origin, i.id, i.audio::${audio} AS audio, i.access, r.rec, r.name AS recording,
-      ${chosenChannel(settings)} AS channel,
-      i.raw_text, coalesce(c.text, i.raw_text, '') AS text, i.speaker, i.gender, i.language, i.split, i.extra,
-      i.file::${file} AS file, i.line, i.listed_seconds, i.start_seconds, i.end_seconds,
-      r.format, r.sample_rate, r.channels, r.recording_samples, r.estimated, r.seekable, r.bytes,
-      r.version::${version} AS version,
-      ${sampleAt("coalesce(i.start_seconds, 0)")} AS span_start,
-      if(r.estimated, ${end}, nullif(${end}, r.recording_samples)) AS span_end,
-      span_start AS start_sample, greatest(least(span_end, r.recording_samples), span_start) - span_start AS num_samples,
-      1::DOUBLE AS speed, 1 AS repeats, NULL::VARCHAR AS remarks,
-      coalesce(i.code, r.code, c.code) AS code,
-      CASE WHEN i.code IS NOT NULL THEN i.message ELSE coalesce(r.message, c.message) END AS message
-    FROM ${from} i LEFT JOIN recordings r ON ${SAME_RECORDING} LEFT JOIN cleaned c ON c.seq = i.seq
-    ORDER BY i.id, i.seq;
+    SELECT * EXCLUDE (cleaned_text), seq AS origin, coalesce(cleaned_text, raw_text, '') AS text,
+      span_start AS start_sample, greatest(least(span_end, recording_samples), span_start) - span_start AS num_samples,
+      1::DOUBLE AS speed, 1 AS repeats, NULL::VARCHAR AS remarks
+    FROM (SELECT i.seq, i.id, i.audio::${audio} AS audio, i.access, r.rec, r.name AS recording,
+        ${chosenChannel(settings)} AS channel,
+        i.raw_text, c.text AS cleaned_text, i.speaker, i.gender, i.language, i.split, i.extra,
+        i.file::${file} AS file, i.line, i.listed_seconds, i.start_seconds, i.end_seconds,
+        r.format, r.sample_rate, r.channels, r.recording_samples, r.estimated, r.seekable, r.bytes,
+        r.version::${version} AS version,
+        ${sampleAt("coalesce(i.start_seconds, 0)")} AS span_start,
+        if(r.estimated, ${end}, nullif(${end}, r.recording_samples)) AS span_end,
+        coalesce(i.code, r.code, c.code) AS code,
+        CASE WHEN i.code IS NOT NULL THEN i.message ELSE coalesce(r.message, c.message) END AS message
+      FROM ${from} i LEFT JOIN recordings r ON ${SAME_RECORDING} LEFT JOIN cleaned c ON c.seq = i.seq
+      ORDER BY i.id, i.seq);
     DROP TABLE ${from}; DROP TABLE recordings`);
 }

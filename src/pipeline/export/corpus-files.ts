@@ -4,6 +4,9 @@ import { CORPUS_FILE, FORMAT_VERSION, REJECTED_CATALOGUE_FILE } from "../../corp
 import { literal } from "../../corpus/sql.ts";
 import type { Staging } from "../publish/staging.ts";
 
+/** A quarter of the usual, so that a group is encoded while it is still in the cache. */
+const ROW_GROUP_ROWS = 32_768;
+
 export async function writeRejections(catalogue: Catalogue, path: string): Promise<void> {
   const hints = Object.entries(codes).map(([code, { hint }]) => `(${literal(code)}, ${literal(hint)})`);
   await catalogue.writeLines(
@@ -16,7 +19,7 @@ export async function writeRejections(catalogue: Catalogue, path: string): Promi
 /** Threads would have to buffer their rows to keep them in order, which costs more than they gain. */
 function writeParquet(catalogue: Catalogue, path: string, query: string): Promise<void> {
   return catalogue.runOnOneThread(`COPY (${query}) TO ${literal(path)}
-    (FORMAT parquet, USE_TMP_FILE false, KV_METADATA {speechprep_format: '${FORMAT_VERSION}'})`);
+    (FORMAT parquet, USE_TMP_FILE false, ROW_GROUP_SIZE ${ROW_GROUP_ROWS}, KV_METADATA {speechprep_format: '${FORMAT_VERSION}'})`);
 }
 
 /** Writes the kept and the rejected rows of the view `corpus`. */
