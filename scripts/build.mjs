@@ -39,3 +39,4 @@ await build({
   format: "esm",
   target: "node20",
 });
+await build({ entryPoints: ["src/pipeline/worker-start.cts"], outfile: "dist/worker-start.cjs", target: "node20" });

@@ -1,4 +1,3 @@
-import { pathToFileURL } from "node:url";
 import { Piscina } from "piscina";
 import { builtFile } from "../../base/built-file.ts";
 import { type Failure, failureError } from "./failure.ts";
@@ -9,7 +8,7 @@ const EAGER_THREADS = 2;
 
 export function createThreadExecutor(threads: number, signal: AbortSignal | undefined): Executor {
   const pool = new Piscina<WorkUnit, number | Failure>({
-    filename: pathToFileURL(builtFile("worker.js")).href,
+    filename: builtFile("worker-start.cjs"),
     minThreads: Math.min(threads, EAGER_THREADS),
     maxThreads: threads,
     idleTimeout: Number.POSITIVE_INFINITY,
