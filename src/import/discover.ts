@@ -17,6 +17,8 @@ const SEARCH_DEPTH = 3;
 const MAX_FRUITLESS_FILES = 40;
 /** Names that say nothing, so that the folder's name counts. */
 const CONVENTIONAL_NAME = /^(data|metadata|manifest|cuts|supervisions|shards?|tarred_audio|audio_\d+)$/i;
+/** These list no speech. To learn that of LibriSpeech's would take a walk through the corpus. */
+const OTHER_TABLES = new Set(["manifest.noise", "SPEAKERS.TXT", "CHAPTERS.TXT", "BOOKS.TXT"]);
 
 /** A listing or corpus folder with the format that reads it. */
 export interface Part {
@@ -53,9 +55,7 @@ function possibleListings({ entries }: Source): Entry[] {
     !/\.(csv|tsv|xlsx|jsonl?)$/i.test(name) && stems.has(audioStem(withoutExtension(name)));
   const isLikely = ({ name }: Entry): number => Number(!/\.(txt|lab|trn|json|textgrid|srt|vtt)$/i.test(name));
   return files
-    .filter(
-      ({ name }) => !isAudioName(name) && !isTranscript(name) && !isDocumentName(name) && name !== "manifest.noise",
-    )
+    .filter(({ name }) => !isAudioName(name) && !isTranscript(name) && !isDocumentName(name) && !OTHER_TABLES.has(name))
     .sort((left, right) => isLikely(right) - isLikely(left));
 }
 

@@ -58,7 +58,7 @@ export async function loadKeyed(
 ): Promise<number> {
   const lines = await linesOf(reading, path);
   // The pattern is for the rare line whose key is not followed by exactly one space.
-  const pattern = String.raw`'(?s)^[ \t]*([^ \t\x{3000}]*)[ \t\x{3000}]*(.*)'`;
+  const pattern = String.raw`'(?s)^[ \t]*([^ \t\xa0\x{3000}]*)[ \t\xa0\x{3000}]*(.*)'`;
   await reading.catalogue.run(`
     CREATE OR REPLACE TABLE ${table} AS SELECT key, ${columns} FROM (
       SELECT nullif(if(plain, word, regexp_extract(content, ${pattern}, 1)), '') AS key,

@@ -128,6 +128,6 @@ export async function decodeText(bytes: Buffer, encoding?: string): Promise<stri
 
 /** The first word of a line, and the rest. */
 export function keyAndValue(text: string): [string, string] {
-  const match = /^[ \t]*([^ \t\u3000]*)[ \t\u3000]*/.exec(text) as RegExpExecArray;
+  const match = /^[ \t]*([^ \t\u00a0\u3000]*)[ \t\u00a0\u3000]*/.exec(text) as RegExpExecArray;
   return [match[1] as string, text.slice(match[0].length)];
 }

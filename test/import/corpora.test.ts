@@ -105,6 +105,19 @@ test("LJSpeech has two or three columns, and literal quotes", async () => {
   ]);
 });
 
+test("LJSpeech's table reads the same once a CSV writer has saved it", async () => {
+  const { rows } = await importFiles({
+    ...audio("wavs/a.wav", "wavs/b.wav", "wavs/c.wav", "wavs/d.wav"),
+    "metadata.csv": '"a"|"one"|"one"\nb|"say ""two"""|"say ""two"""\nc|3|three|\nd|"four"|"four"\n',
+  });
+  assert.deepEqual(pick(rows, "id", "raw_text", "code"), [
+    ["a", "one", null],
+    ["b", 'say "two"', null],
+    ["c", "three", null],
+    ["d", '"four"', null],
+  ]);
+});
+
 test("MLS", async () => {
   const { rows } = await importFiles({
     ...audio("mls_polish_opus/dev/audio/5/9/5_9_000001.opus"),

@@ -287,3 +287,8 @@ test("a registered importer is asked first", async () => {
   const { kind, rows } = await importFiles({ ...audio("a.wav"), "dev.arrows": "one <- a.wav\n" });
   assert.deepEqual([kind, pick(rows, "id", "raw_text", "code")], ["arrows", [["a", "one", null]]]);
 });
+
+test("a no-break space ends a Kaldi id as a space does", async () => {
+  const { rows } = await importFiles({ ...audio("a.wav"), "wav.scp": "a a.wav\n", text: "a\u00a0one two\n" });
+  assert.deepEqual(pick(rows, "id", "raw_text", "code"), [["a", "one two", null]]);
+});

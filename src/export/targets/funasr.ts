@@ -117,6 +117,8 @@ const JOINED_WORDS: Limit = {
   when: `contains(audio, 'aishell') AND ${matches("text", `[${ALPHANUMERIC}] [${ALPHANUMERIC}]`)}`,
 };
 
+const ONLY_A_NEW_MODEL = "they become <unk> in a new model; --vocab checks a pretrained one's list";
+
 export const funasr: Target = {
   needs: (settings) => ({
     audio: {
@@ -146,7 +148,7 @@ export const funasr: Target = {
       message: "source_len and target_len add up to over 2200: skipped",
       when: `greatest(${SOURCE_LENGTH}, ${TARGET_LENGTH}) <= 2048 AND ${SOURCE_LENGTH} + ${TARGET_LENGTH} > 2200`,
     },
-    unknownTokens(corpus, "tokenizer_conf.token_list"),
+    unknownTokens(corpus, "tokenizer_conf.token_list", corpus.vocabulary?.given ? undefined : ONLY_A_NEW_MODEL),
     ...(corpus.settings.relative ? [] : [JOINED_WORDS]),
   ],
   async write(output) {

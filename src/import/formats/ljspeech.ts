@@ -15,13 +15,25 @@ async function readSplits(source: Source, reading: Reading): Promise<Map<string,
   for (const { name } of source.entries) {
     const split = splitNamed(/^metadata_(.+)\.csv$/i.exec(name)?.[1] ?? "");
     if (!split) continue;
-    for await (const { text } of reading.lines(childPath(source.path, name))) splits.set(idOf(text), split);
+    for await (const { text } of reading.lines(childPath(source.path, name))) splits.set(idOf(fieldsOf(text)), split);
   }
   return splits;
 }
 
-function idOf(line: string): string {
-  return audioStem((line.split("|", 1)[0] as string).trim());
+/** The format's quotes are literal. Those of a CSV writer show by a quoted id, or by doubled quotes inside. */
+function fieldsOf(line: string): string[] {
+  const fields = line.split("|");
+  while (fields.length > 2 && fields.at(-1) === "") fields.pop();
+  if (!line.includes('"')) return fields;
+  return fields.map((field) => {
+    const inside = field.slice(1, -1);
+    const isQuoted = field === `"${inside}"` && !inside.replaceAll('""', "").includes('"');
+    return isQuoted && (line.startsWith('"') || inside.includes('""')) ? inside.replaceAll('""', '"') : field;
+  });
+}
+
+function idOf([first = ""]: readonly string[]): string {
+  return audioStem(first.trim());
 }
 
 export async function read(source: Source, reading: Reading): Promise<void> {
@@ -29,9 +41,9 @@ export async function read(source: Source, reading: Reading): Promise<void> {
   const splits = await readSplits(source, reading);
   for await (const batch of reading.lineBatches(file)) {
     for (const { text: content, line } of batch) {
-      const fields = content.split("|");
+      const fields = fieldsOf(content);
       const [, original = "", normalised] = fields;
-      const id = idOf(content);
+      const id = idOf(fields);
       if (fields.length < 2 || fields.length > 3) {
         const message = "expected ID|TEXT or ID|TEXT|NORMALISED TEXT, with no bar in the text";
         reading.add({ id: fields.length > 1 ? id : undefined, file, line, code: "malformed-row", message });

@@ -12,7 +12,7 @@ import { findShape, type TableShape } from "../tables/table-shape.ts";
 import { keyAndValue } from "../text-file.ts";
 
 const DELIMITERS = ["\t", "|", ",", ";"];
-const SPACED_PATH = new RegExp(`^ *(\\S+${AUDIO_EXTENSION})[ \u3000]+(.*)$`, "is");
+const SPACED_PATH = new RegExp(`^ *(\\S+${AUDIO_EXTENSION})[ \u00a0\u3000]+(.*)$`, "is");
 
 interface Layout {
   readonly dialect: Dialect;

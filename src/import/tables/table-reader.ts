@@ -31,6 +31,8 @@ export class TableReader {
       const column = (shape.plan.roles.text ?? 0) + 1;
       reading.note(`Without a header, column ${column} was taken as the text; --columns text=NUMBER names another.`);
     }
+    if (shape.plan.roles.text === undefined)
+      reading.note(`${file} has no text column, so its audio came in unlabelled.`);
   }
 
   add({ cells, line }: TableRow): void {
