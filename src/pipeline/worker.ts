@@ -6,6 +6,7 @@ import { RESULT_SUFFIX, writeUnitFile } from "./work/unit-files.ts";
 
 const handlers: Record<WorkKind, () => Promise<UnitHandler<never, never>>> = {
   probe: async () => (await import("./workers/probe-unit.ts")).probeUnit,
+  clean: async () => (await import("./workers/clean-unit.ts")).cleanUnit,
   scan: async () => (await import("./workers/scan-unit.ts")).scanUnit,
   pack: async () => (await import("./workers/pack-unit.ts")).packUnit,
   count: async () => (await import("./labels/cut-unit.ts")).countUnit,

@@ -3,7 +3,12 @@ import type { Code } from "../codes/index.ts";
 import type { SplitRole } from "../corpus/split-role.ts";
 import type { TargetReport } from "../export/target.ts";
 import type { ImportedSource } from "../import/import-sources.ts";
-import type { TextChange } from "../text/clean-corpus.ts";
+
+export interface TextChange {
+  readonly step: string;
+  readonly utterances: number;
+  readonly examples: readonly { readonly id: string; readonly before: string; readonly after: string }[];
+}
 
 export type SplitUnit = "speaker" | "recording" | "sentence" | "utterance";
 

@@ -15,7 +15,7 @@ export function cleanerFor(text, language?) {
 }
 
 /** Runs `use` on a catalogue that holds one table, whose rows are numbered in `seq`. */
-export async function withTable(table, columns, rows, use) {
+async function withTable(table, columns, rows, use) {
   const catalogue = await Catalogue.open(join(folderWith(), "scratch"), 2);
   try {
     await catalogue.createTable(table, columns);

@@ -12,10 +12,10 @@ export class Pending extends Error {
   }
 }
 
-/** Reads headers on `threads`, and leaves all other work to tasks. */
+/** Reads headers and cleans text on `threads`, and leaves all other work to tasks. */
 export function planningExecutor(threads: Executor, parallelism: number): Executor {
   let pending: Pending | undefined;
-  const putsOff = (kind: WorkKind): boolean => kind !== "probe";
+  const putsOff = (kind: WorkKind): boolean => kind !== "probe" && kind !== "clean";
   return {
     parallelism,
     putsOff,

@@ -1,6 +1,6 @@
 import type { ProgressEvent } from "../run.ts";
 
-export type WorkKind = "probe" | "scan" | "pack" | "count" | "cut" | "listen" | "compare";
+export type WorkKind = "probe" | "clean" | "scan" | "pack" | "count" | "cut" | "listen" | "compare";
 
 /** A piece of work as plain data, so that a thread, a resumed run or a cluster task can carry it out. */
 export interface WorkUnit {

@@ -3,16 +3,23 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { literal } from "../../src/corpus/sql.ts";
 import { FINDING_COLUMNS, IMPORTED_COLUMNS } from "../../src/corpus/tables.ts";
+import { resolveSettings } from "../../src/options/settings.ts";
 import { STEP_NAMES } from "../../src/options/text-options.ts";
-import { cleanTexts } from "../../src/text/clean-corpus.ts";
-import { cleanerFor, settingsOf, withTable, withTexts } from "./support.ts";
+import { cleanTexts } from "../../src/pipeline/corpus/clean-texts.ts";
+import { withRun } from "../../src/pipeline/open-run.ts";
+import { cleanerFor, withTexts } from "./support.ts";
 
-function cleanRows(rows, text = "clean") {
-  const imported = rows.map((row, seq) => ({ id: `u${seq}`, ...(typeof row === "string" ? { raw_text: row } : row) }));
-  return withTable("imported", IMPORTED_COLUMNS, imported, async (catalogue) => {
+async function cleanRows(rows, text = "clean") {
+  return withRun(await resolveSettings({ sources: ["unread"], text }), undefined, {}, async (run) => {
+    const { catalogue } = run;
+    const writer = await catalogue.newTable("imported", IMPORTED_COLUMNS);
+    for (const [seq, row] of rows.entries()) {
+      writer.add({ seq, id: `u${seq}`, ...(typeof row === "string" ? { raw_text: row } : row) });
+    }
+    await writer.finish();
     await catalogue.createTable("findings", FINDING_COLUMNS);
     return {
-      changes: await cleanTexts(catalogue, settingsOf({ text })),
+      changes: await cleanTexts(run),
       cleaned: await catalogue.all("FROM cleaned ORDER BY seq"),
       findings: await catalogue.all("FROM findings ORDER BY seq, code"),
     };
@@ -51,6 +58,20 @@ test("empty labels are rejected; untranscribed and rejected rows are left alone"
     );
   }
   assert.match((await cleanRows(["[noise]"], "en")).cleaned[0].message, /leaves nothing of "\[noise\]"/);
+});
+
+test("workers clean a large corpus, and their counts add up", async () => {
+  const texts = Array.from({ length: 30_000 }, (_, index) => ["Up", "a\u00a0B", "[noise]"][index % 3]);
+  const { changes, cleaned, findings } = await cleanRows(texts, "en");
+  assert.deepEqual(
+    cleaned.map(({ text, code }) => code ?? text),
+    texts.map((_, index) => ["up", "a b", "empty-text"][index % 3]),
+  );
+  assert.deepEqual(
+    changes.map(({ step, utterances, examples }) => `${step} ${utterances} ${examples.map(({ id }) => id)}`).sort(),
+    ["lowercase 20000 u0,u1,u3", "spacing 10000 u1,u4,u7"],
+  );
+  assert.equal(findings.length, 10_000);
 });
 
 test("each row is read in its own language", async () => {
