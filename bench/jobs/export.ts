@@ -1,25 +1,26 @@
-import { hoursOf, WAV } from "../support/inputs.ts";
+import { type Encoding, FLAC, hoursOf, WAV } from "../support/inputs.ts";
 import { type Job, OUT, onEachCore, peerScript, prepareSide } from "../support/job.ts";
 
-/** WAV goes in and comes out, which spares the peers any encoding. */
-function shards(target: string, title: string, peer: string, ...options: string[]): Job {
+/** Both sides write the encoding that they read. WAV spares the peers any encoding. */
+function shards(target: string, title: string, peer: string, audio: Encoding, ...options: string[]): Job {
   return {
-    name: target,
-    title: `10 h of WAV to ${title}`,
+    name: `${target}-${audio.extension}`,
+    title: `10 h of ${audio.extension.toUpperCase()} to ${title}`,
     target: "2x",
     sides() {
-      const { root, share } = hoursOf(10, WAV);
+      const { root, share } = hoursOf(10, audio);
+      const script = [...peerScript("write_shards.py"), target, audio.extension];
       return [
         prepareSide(root, target, ...options),
-        onEachCore(peer, (index) => [...peerScript("write_shards.py"), target, share(index), `${OUT}/${index}`]),
+        onEachCore(peer, (index) => [...script, share(index), `${OUT}/${index}`]),
       ];
     },
   };
 }
 
-export const jobs: Job[] = [
-  shards("webdataset", "WebDataset shards", "Lhotse"),
-  shards("lhotse-shar", "Lhotse Shar", "Lhotse"),
+export const jobs: Job[] = [WAV, FLAC].flatMap((audio) => [
+  shards("webdataset", "WebDataset shards", "Lhotse", audio),
+  shards("lhotse-shar", "Lhotse Shar", "Lhotse", audio),
   // `datasets` copies the files without decoding them.
-  shards("hf", "Parquet, `--headers-only`", "datasets", "--headers-only"),
-];
+  shards("hf", "Parquet, `--headers-only`", "datasets", audio, "--headers-only"),
+]);

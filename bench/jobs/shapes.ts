@@ -1,7 +1,7 @@
 import { fbankPeers } from "../support/feature-peers.ts";
 import type { Corpus } from "../support/inputs.ts";
 import { type Job, OUT, ours, prepareSide } from "../support/job.ts";
-import { hundredFiles, oneLongFile, oneSecondClips, threeLongFiles } from "../support/shapes.ts";
+import { hundredFiles, oneLongFile, oneSecondClips, segmentedLongFile, threeLongFiles } from "../support/shapes.ts";
 
 const LIBRARY = new URL("../../dist/index.js", import.meta.url).href;
 
@@ -30,6 +30,16 @@ export const jobs: Job[] = [
     target: "600 MB",
     slow: true,
     sides: () => [prepareSide(oneLongFile().root, "kaldi", "--features", "fbank", "--num-mel-bins", "80")],
+  },
+  {
+    name: "long-segments",
+    title: "One ten-hour FLAC file in 3,600 segments to `wenet`, with statistics",
+    target: "every core",
+    slow: true,
+    sides() {
+      const source = segmentedLongFile();
+      return [prepareSide(source, "wenet"), { ...prepareSide(source, "wenet", "--jobs", "1"), name: "one core" }];
+    },
   },
   {
     name: "small-library",

@@ -1,11 +1,11 @@
-"""Packs audio with a toolkit's own writer: write_shards.py webdataset|lhotse-shar|hf WAV_SCP FOLDER."""
+"""Packs audio with a toolkit's own writer: write_shards.py webdataset|lhotse-shar|hf wav|flac WAV_SCP FOLDER."""
 import os
 import sys
 
 SHARD_SIZE = 1000
 TEXT = "A LABEL OF THE USUAL LENGTH " * 4
 
-target, wav_scp, folder = sys.argv[1:]
+target, encoding, wav_scp, folder = sys.argv[1:]
 os.makedirs(folder)
 with open(wav_scp) as listing:
     files = [line.rstrip("\n").split(" ", 1) for line in listing]
@@ -36,6 +36,6 @@ else:
 
     cuts = CutSet([cut_of(*file) for file in files])
     if target == "webdataset":
-        export_to_webdataset(cuts, f"{folder}/%06d.tar", SHARD_SIZE, verbose=False, audio_format="wav")
+        export_to_webdataset(cuts, f"{folder}/%06d.tar", SHARD_SIZE, verbose=False, audio_format=encoding)
     else:
-        cuts.to_shar(folder, fields={"recording": "wav"}, shard_size=SHARD_SIZE)
+        cuts.to_shar(folder, fields={"recording": encoding}, shard_size=SHARD_SIZE)
