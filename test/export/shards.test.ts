@@ -4,7 +4,9 @@ import { createReadStream, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { extract } from "tar-stream";
+import { writePack } from "../../src/export/pack/write-pack.ts";
 import { readJsonLines } from "../support/command.ts";
+import { folderWith } from "../support/folders.ts";
 import { random } from "../support/signals.ts";
 import { manifestOf, prepared } from "./support.ts";
 
@@ -77,4 +79,12 @@ test("webdataset: FLAC among WAV becomes WAV, so that every sample has the same 
   const found = await members(join(out, "webdataset/train/shard-000000.tar"));
   assert.ok(found.has(`${longName}.wav`));
   assert.deepEqual(found.get("flac.wav"), readFileSync(join(dirname(flac), "0.wav")));
+});
+
+test("audio that is too large for a shard's size field is refused", async () => {
+  const range = { path: "unread", offset: 0, bytes: 9e9 };
+  const pack = (format, member) =>
+    writePack({ format, settings: { columns: [] } }, [member], join(folderWith(), "out"));
+  await assert.rejects(pack("tar", [{ name: "a.wav", range }]), /a\.wav has over 8 GB/);
+  await assert.rejects(pack("parquet", { name: "a.wav", range, values: {} }), /a\.wav has over 2 GB/);
 });

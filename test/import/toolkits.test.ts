@@ -247,6 +247,18 @@ test("Parquet rows point at their cells, and a damaged shard is counted", async 
   assert.deepEqual(pick(rejected, "code"), [["unreadable-source"]]);
 });
 
+test("a Parquet file may hold some of its audio and name the rest", async () => {
+  const folder = folderWith(audio("data/1.wav"));
+  const query = `SELECT {bytes: if(range = 1, NULL, repeat('x', 5000)::BLOB), path: range || '.wav'} AS audio, 'a' AS text
+    FROM range(3)`;
+  await writeParquet(join(folder, "data", "train.parquet"), query);
+  const { kept } = await imported(join(folder, "data", "train.parquet"));
+  assert.deepEqual(
+    kept.map(({ access }) => access !== null),
+    [true, false, true],
+  );
+});
+
 test("an earlier output is read from its catalogue, and only when it is named", async () => {
   const folder = folderWith({
     ...audio("a.wav", "out/audio/a.wav"),

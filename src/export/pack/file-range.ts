@@ -15,6 +15,15 @@ export function wholeFile(range: FileRange | undefined): string | undefined {
   return range?.offset === 0 ? range.path : undefined;
 }
 
+/** Refuses a file whose size would overflow the field that a format keeps it in. */
+export function checkFits(name: string, bytes: number, format: string, gigabytes: number): void {
+  if (bytes <= gigabytes * 1e9) return;
+  throw new DataError(
+    `${name} has over ${gigabytes} GB of audio, which ${format} cannot hold in one piece.`,
+    "Cut the recording into utterances, or leave it out with --max-duration.",
+  );
+}
+
 export function chunkBuffer(bytes = CHUNK_BYTES): Buffer {
   return Buffer.allocUnsafe(Math.min(bytes, CHUNK_BYTES));
 }

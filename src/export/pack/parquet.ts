@@ -1,7 +1,7 @@
 import { ByteWriter, ParquetWriter } from "hyparquet-writer";
 import { writePageHeader } from "hyparquet-writer/src/datapage.js";
 import { CLIP_BYTES, readingAhead } from "../../storage/files.ts";
-import { chunkBuffer, chunksOf, type FileRange, wholeFile } from "./file-range.ts";
+import { checkFits, chunkBuffer, chunksOf, type FileRange, wholeFile } from "./file-range.ts";
 
 /** A reader loads a whole row group at a time. 100 rows is what `datasets` itself writes for audio. */
 const GROUP_ROWS = 100;
@@ -114,7 +114,8 @@ export async function* parquetBytes(
   const file = new ParquetWriter({ writer, schema: schemaOf(settings, false), statistics: false, kvMetadata });
   for (const group of rowGroups(members)) {
     const start = writer.offset;
-    for await (const { range } of readingAhead(group, (row) => wholeFile(row.range), CLIP_BYTES)) {
+    for await (const { name, range } of readingAhead(group, (row) => wholeFile(row.range), CLIP_BYTES)) {
+      checkFits(name, range.bytes, "Parquet", 2);
       startPage(writer, range.bytes);
       yield drain();
       yield* chunksOf(range, buffer);

@@ -1,5 +1,5 @@
 import { CLIP_BYTES, readingAhead } from "../../storage/files.ts";
-import { chunkBuffer, chunksOf, type FileRange, wholeFile } from "./file-range.ts";
+import { checkFits, chunkBuffer, chunksOf, type FileRange, wholeFile } from "./file-range.ts";
 
 /** It holds `text`, the bytes of `range`, or the audio of `decode` as WAV. */
 interface TarFile {
@@ -37,6 +37,7 @@ function padding(size: number): Buffer {
 
 /** A long or non-ASCII name goes in a pax record, which starts with its own length. */
 function headers(name: string, size: number): Buffer[] {
+  checkFits(name, size, "a tar shard", 8);
   if (PLAIN_NAME.test(name)) return [header(name, size, "0")];
   const rest = Buffer.byteLength(` path=${name}\n`);
   const length = rest + String(rest + String(rest).length).length;

@@ -1,6 +1,6 @@
 import { DataError } from "../../base/errors.ts";
 import { CORPUS_FILE, FORMAT_VERSION, SUMMARY_FILE } from "../../corpus/output-files.ts";
-import { identifier, literal } from "../../corpus/sql.ts";
+import { identifier, literal, parquetFile } from "../../corpus/sql.ts";
 import { childPath } from "../../storage/paths.ts";
 import type { Source } from "../importer.ts";
 import type { Reading } from "../reading.ts";
@@ -34,7 +34,8 @@ export async function read(source: Source, reading: Reading): Promise<void> {
   const file = childPath(source.path, CORPUS_FILE);
   const isCommand = "coalesce(access::VARCHAR ->> 'command' = 'true', false)";
   const refused = `${!reading.settings.allowCommands} AND ${isCommand}`;
-  await withParquet(reading, file, async (table) => {
+  await withParquet(reading, file, async (local) => {
+    const table = parquetFile(local);
     const count = await reading.catalogue.count(table);
     await reading.catalogue.run(String.raw`
       INSERT INTO imported BY NAME

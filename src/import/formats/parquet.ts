@@ -1,6 +1,7 @@
 import { createWriteStream, rmSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
-import { identifier, parquetFile } from "../../corpus/sql.ts";
+import type { Catalogue } from "../../corpus/catalogue.ts";
+import { exactPattern, identifier, literal, parquetFile } from "../../corpus/sql.ts";
 import { streamFile } from "../../storage/files.ts";
 import { isRemote } from "../../storage/paths.ts";
 import { damagedFile } from "../errors.ts";
@@ -11,6 +12,8 @@ import { checkPlan, planColumns } from "../tables/columns.ts";
 import { rowMaker } from "../tables/table-rows.ts";
 
 const SAMPLED_ROWS = 50;
+/** Less is no audio, but the marks of empty cells. */
+const LEAST_CLIP_BYTES = 500;
 const DAMAGED = /magic bytes|too small to be a Parquet|TProtocolException|Footer length|corrupt|don't know what type/i;
 
 interface ParquetColumn {
@@ -18,17 +21,16 @@ interface ParquetColumn {
   readonly column_type: string;
 }
 
-/** Runs `use` with a table expression for a Parquet file, and its columns. */
+/** Runs `use` with the path of a Parquet file or of a local copy, and its columns. */
 export async function withParquet(
   reading: Reading,
   path: string,
-  use: (table: string, columns: ParquetColumn[]) => Promise<void>,
+  use: (local: string, columns: ParquetColumn[]) => Promise<void>,
 ): Promise<void> {
   const local = isRemote(path) ? reading.catalogue.scratchPath("copy.parquet") : path;
   if (local !== path) await pipeline(streamFile(path), createWriteStream(local));
-  const table = parquetFile(local);
   try {
-    await use(table, await reading.catalogue.all<ParquetColumn>(`DESCRIBE FROM ${table}`));
+    await use(local, await reading.catalogue.all<ParquetColumn>(`DESCRIBE FROM ${parquetFile(local)}`));
   } catch (error) {
     if (!DAMAGED.test((error as Error).message)) throw error;
     throw damagedFile(path);
@@ -45,7 +47,21 @@ function embeddedColumn(columns: readonly ParquetColumn[], wanted: string | unde
   return candidates.find(({ column_name }) => /audio|wav|speech|flac|mp3/i.test(column_name)) ?? candidates[0];
 }
 
-async function readRows(source: Source, reading: Reading, table: string, all: ParquetColumn[]): Promise<void> {
+/** SQL: whether a row holds its audio. Asking the rows reads all of it, in pages of any size, so the footer is asked first. */
+async function holdsAudio(
+  catalogue: Catalogue,
+  local: string,
+  { column_name, column_type }: ParquetColumn,
+): Promise<string> {
+  const parts = column_type === "BLOB" ? [column_name] : [column_name, "bytes"];
+  const { always } = await catalogue.one<{ always: boolean | null }>(`
+    SELECT bool_and(coalesce(stats_null_count = 0, total_uncompressed_size > ${LEAST_CLIP_BYTES} * row_group_num_rows)) AS always
+    FROM parquet_metadata(${literal(exactPattern(local))}) WHERE path_in_schema = ${literal(parts.join(", "))}`);
+  return always ? "true" : `${parts.map(identifier).join(".")} IS NOT NULL`;
+}
+
+async function readRows(source: Source, reading: Reading, local: string, all: ParquetColumn[]): Promise<void> {
+  const table = parquetFile(local);
   const { catalogue, settings } = reading;
   const embedded = embeddedColumn(all, settings.columns?.audio);
   // Bytes and lists of numbers are audio or features, which are far too large to keep as text.
@@ -64,10 +80,8 @@ async function readRows(source: Source, reading: Reading, table: string, all: Pa
   );
   checkPlan(plan, sample, source.path, given);
 
-  // Asking each row whether it has bytes would read all the audio, unless the first shows that they are rare.
-  const hasBytes = embedded ? `${audio}${embedded.column_type === "BLOB" ? "" : ".bytes"} IS NOT NULL` : "false";
-  const [first] = await catalogue.all<{ inside: boolean }>(`SELECT ${hasBytes} AS inside FROM ${table} LIMIT 1`);
-  const query = `SELECT ${cells}, ${first?.inside || hasBytes} AS inside FROM ${table}`;
+  const inside = embedded ? await holdsAudio(catalogue, local, embedded) : "false";
+  const query = `SELECT ${cells}, ${inside} AS inside FROM ${table}`;
   const makeRow = rowMaker(plan, source.path);
   let number = 0;
   for await (const batch of catalogue.batches<{ inside: boolean }>(query)) {
@@ -86,6 +100,6 @@ async function readRows(source: Source, reading: Reading, table: string, all: Pa
 
 export function read(source: Source, reading: Reading): Promise<void> {
   return reading.tolerating({}, () =>
-    withParquet(reading, source.path, (table, columns) => readRows(source, reading, table, columns)),
+    withParquet(reading, source.path, (local, columns) => readRows(source, reading, local, columns)),
   );
 }

@@ -18,6 +18,10 @@ export function explained(error: unknown): unknown {
   if (/EACCES|EPERM|EROFS|Permission denied/.test(error.message)) {
     return new DataError(`A file cannot be written: ${error.message}`, `Correct the permissions, then ${RUN_AGAIN}`);
   }
+  if (error.message.startsWith("Out of Memory Error")) {
+    const [cause] = error.message.split("\n");
+    return new DataError(`The catalogue ran out of memory: ${cause}`, "Lower --jobs, or prepare the sources in parts.");
+  }
   if (/^worker exited with code|^Worker terminated due to reaching memory limit/.test(error.message)) {
     return new DataError(`A worker died: ${error.message}`, `Lower --jobs if memory is short, then ${RUN_AGAIN}`);
   }
