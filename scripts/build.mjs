@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { build } from "esbuild";
 import { buildPages } from "./build-pages.mjs";
 
 const KERNELS = "dist/kernels.wasm";
+const { dependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
 function kernelsAreCurrent() {
   if (!existsSync(KERNELS)) return false;
@@ -34,9 +35,11 @@ await build({
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,
   splitting: true,
-  packages: "external",
+  // Every command loads zod first, and its hundred files would take a fifth of the time of --help.
+  external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => name !== "zod"),
   platform: "node",
   format: "esm",
   target: "node20",
 });
 await build({ entryPoints: ["src/pipeline/worker-start.cts"], outfile: "dist/worker-start.cjs", target: "node20" });
+copyFileSync("node_modules/zod/LICENSE", "dist/zod.LICENSE");
