@@ -4,7 +4,7 @@ import { type Job, OUT, onEachCore, peerScript, prepareSide } from "../support/j
 /** Both sides write the encoding that they read. WAV spares the peers any encoding. */
 function shards(target: string, title: string, peer: string, audio: Encoding, ...options: string[]): Job {
   return {
-    name: `${target}-${audio.extension}`,
+    name: [target, audio.extension, ...options.map(() => "copy")].join("-"),
     title: `10 h of ${audio.extension.toUpperCase()} to ${title}`,
     target: "2x",
     sides() {
@@ -21,6 +21,7 @@ function shards(target: string, title: string, peer: string, audio: Encoding, ..
 export const jobs: Job[] = [WAV, FLAC].flatMap((audio) => [
   shards("webdataset", "WebDataset shards", "Lhotse", audio),
   shards("lhotse-shar", "Lhotse Shar", "Lhotse", audio),
-  // `datasets` copies the files without decoding them.
+  // These two peers copy the files without decoding them.
+  shards("webdataset", "WebDataset shards, `--headers-only`", "Lhotse", audio, "--headers-only"),
   shards("hf", "Parquet, `--headers-only`", "datasets", audio, "--headers-only"),
 ]);
