@@ -3,6 +3,7 @@ import { exactPattern, literal } from "../corpus/sql.ts";
 import { openFile } from "../storage/files.ts";
 import { isRemote } from "../storage/paths.ts";
 import type { Reading } from "./reading.ts";
+import { KEY_PATTERN } from "./text-file.ts";
 
 const SCAN_BYTES = 1 << 20;
 
@@ -58,7 +59,7 @@ export async function loadKeyed(
 ): Promise<number> {
   const lines = await linesOf(reading, path);
   // The pattern is for the rare line whose key is not followed by exactly one space.
-  const pattern = String.raw`'(?s)^[ \t]*([^ \t\xa0\x{3000}]*)[ \t\xa0\x{3000}]*(.*)'`;
+  const pattern = literal(`(?s)${KEY_PATTERN}(.*)`);
   await reading.catalogue.run(`
     CREATE OR REPLACE TABLE ${table} AS SELECT key, ${columns} FROM (
       SELECT nullif(if(plain, word, regexp_extract(content, ${pattern}, 1)), '') AS key,

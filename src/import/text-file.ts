@@ -126,8 +126,14 @@ export async function decodeText(bytes: Buffer, encoding?: string): Promise<stri
   return withoutMark(decoder.write(bytes) + (decoder.end() ?? ""));
 }
 
+/** The spaces that end a line's key, for square brackets in JavaScript and RE2 alike. */
+export const KEY_SPACES = " \t\u00a0\u3000";
+/** A key with the spaces around it. */
+export const KEY_PATTERN = `^[ \t]*([^${KEY_SPACES}]*)[${KEY_SPACES}]*`;
+const leadingKey = new RegExp(KEY_PATTERN);
+
 /** The first word of a line, and the rest. */
 export function keyAndValue(text: string): [string, string] {
-  const match = /^[ \t]*([^ \t\u00a0\u3000]*)[ \t\u00a0\u3000]*/.exec(text) as RegExpExecArray;
+  const match = leadingKey.exec(text) as RegExpExecArray;
   return [match[1] as string, text.slice(match[0].length)];
 }

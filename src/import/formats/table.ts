@@ -9,10 +9,10 @@ import { type Listing, listingKind } from "../tables/listing-kind.ts";
 import { TableReader } from "../tables/table-reader.ts";
 import type { DraftRow } from "../tables/table-rows.ts";
 import { findShape, type TableShape } from "../tables/table-shape.ts";
-import { keyAndValue } from "../text-file.ts";
+import { KEY_SPACES, keyAndValue } from "../text-file.ts";
 
 const DELIMITERS = ["\t", "|", ",", ";"];
-const SPACED_PATH = new RegExp(`^ *(\\S+${AUDIO_EXTENSION})[ \u00a0\u3000]+(.*)$`, "is");
+const SPACED_PATH = new RegExp(`^ *(\\S+${AUDIO_EXTENSION})[${KEY_SPACES}]+(.*)$`, "is");
 
 interface Layout {
   readonly dialect: Dialect;
