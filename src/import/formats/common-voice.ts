@@ -3,6 +3,7 @@ import { childPath } from "../../storage/paths.ts";
 import type { Source } from "../importer.ts";
 import type { Reading } from "../reading.ts";
 import { entryPath, headLines, openSource, requiredEntry } from "../source.ts";
+import { withoutQuotes } from "../tables/delimited.ts";
 import type { DraftRow } from "../tables/table-rows.ts";
 import { read as readTable } from "./table.ts";
 
@@ -11,7 +12,7 @@ const OTHER_TABLES = ["validated", "other", "invalidated"] as const;
 
 /** The tables have no quoting, but some sentences were stored with a CSV writer's quotes still on them. */
 function withoutCsvQuotes(text: string): string {
-  return text.includes('""') && /^"([^"]|"")*"$/.test(text) ? text.slice(1, -1).replaceAll('""', '"') : text;
+  return text.includes('""') ? withoutQuotes(text) : text;
 }
 
 /** `validated` repeats the splits, and has more clips by the speakers of `dev` and `test`. */

@@ -4,6 +4,7 @@ import type { Source } from "../importer.ts";
 import type { Reading } from "../reading.ts";
 import { requiredEntry } from "../source.ts";
 import { splitNamed } from "../split-names.ts";
+import { withoutQuotes } from "../tables/delimited.ts";
 
 /** Other corpora borrow the layout, so only the original's own ids tell the speaker. */
 const ORIGINAL_ID = /^LJ\d{3}-\d{4}$/;
@@ -24,12 +25,9 @@ async function readSplits(source: Source, reading: Reading): Promise<Map<string,
 function fieldsOf(line: string): string[] {
   const fields = line.split("|");
   while (fields.length > 2 && fields.at(-1) === "") fields.pop();
-  if (!line.includes('"')) return fields;
-  return fields.map((field) => {
-    const inside = field.slice(1, -1);
-    const isQuoted = field === `"${inside}"` && !inside.replaceAll('""', "").includes('"');
-    return isQuoted && (line.startsWith('"') || inside.includes('""')) ? inside.replaceAll('""', '"') : field;
-  });
+  return fields.map((field) =>
+    line.startsWith('"') || field.slice(1, -1).includes('""') ? withoutQuotes(field) : field,
+  );
 }
 
 function idOf([first = ""]: readonly string[]): string {

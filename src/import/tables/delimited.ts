@@ -23,6 +23,12 @@ function closingQuote(text: string, open: number): number {
   return at;
 }
 
+/** Undoes a CSV writer's quoting, where that encloses the whole text. */
+export function withoutQuotes(text: string): string {
+  const isEnclosed = text[0] === '"' && closingQuote(text, 0) === text.length - 1;
+  return isEnclosed ? text.slice(1, -1).replaceAll('""', '"') : text;
+}
+
 function afterSpaces(text: string, position: number): number {
   let at = position;
   while (text[at] === " ") at++;
